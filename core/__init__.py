@@ -1,0 +1,1 @@
+"""TasteWheel's engine."""

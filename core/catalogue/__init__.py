@@ -1,0 +1,1 @@
+"""Reading and fetching data sets: films, tags and ratings."""

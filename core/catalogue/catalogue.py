@@ -1,0 +1,143 @@
+"""A catalogue in memory. Everything after it names a film by its position here, which follows the order of its id."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from core.errors import TasteWheelError
+
+DETAILS = pa.schema(
+    {
+        "title": pa.string(),  # as people say it: "The Matrix"
+        "other_titles": pa.list_(pa.string()),  # bracketed titles and TMDb's
+        "year": pa.int32(),
+        "genres": pa.list_(pa.string()),
+        "synopsis": pa.string(),
+        "director": pa.string(),
+        "cast": pa.list_(pa.string()),
+        "runtime": pa.int32(),  # minutes
+        "poster": pa.string(),  # TMDb's poster_path
+        "imdb_id": pa.int64(),  # without "tt"
+        "tmdb_id": pa.int64(),
+    }
+)
+"""The columns of ``Catalogue.items`` after ``id``. Lists may be empty; any other value but the title may be null."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Which films have which labels: tags, genres or topics."""
+
+    names: list[str]
+    matrix: csr_array
+    """Films x labels, with float32 ones and sorted int32 indices."""
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The number of films with each label."""
+        return np.bincount(self.matrix.indices, minlength=len(self.names))
+
+    def of(self, item: int) -> np.ndarray:
+        """The labels of one film."""
+        return self.matrix.indices[self.matrix.indptr[item] : self.matrix.indptr[item + 1]]
+
+
+@dataclass(frozen=True)
+class History:
+    """What one person has seen."""
+
+    items: np.ndarray
+    """Positions in the catalogue: int32, ascending, without repeats."""
+    ratings: np.ndarray
+    """Float32 in (0, 5], or NaN for a film seen but not rated."""
+
+
+@dataclass(frozen=True)
+class About:
+    """What a catalogue is and where it came from, in words that pages can show."""
+
+    name: str
+    noun: str = "film"
+    nouns: str = "films"
+    verb: str = "seen"
+    feedback: Literal["ratings", "counts", "binary"] = "ratings"
+    tag_source: Literal["tmdb", "starter", "genome", "movielens", "table", "none"] = "none"
+    sources: tuple[str, ...] = ()
+    """One line of credit for each source."""
+    report: tuple[str, ...] = ()
+    """One sentence for each thing that loading dropped or converted, with its count and reason."""
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Films with their details and tags, and users with their ratings."""
+
+    about: About
+    items: pa.Table
+    """``id`` (int64 or string, ascending) and the columns of ``DETAILS``."""
+    users: pa.Table
+    """``id`` (int64 or string, ascending)."""
+    ratings: csr_array
+    """Users x films, float32 in (0, 5], with sorted int32 indices. Counts are quintiles; binary feedback is 1."""
+    tags: Labels
+    """Every tag, trimmed and case-folded, in alphabetical order."""
+    genres: Labels
+
+    @property
+    def size(self) -> int:
+        return self.items.num_rows
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        """The data set's own id of each film."""
+        return self.items["id"].to_pylist()
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return self.items["title"].to_pylist()
+
+    @cached_property
+    def years(self) -> np.ndarray:
+        """Each film's year, or NaN."""
+        return self.items["year"].cast(pa.float64()).to_numpy()
+
+    @cached_property
+    def popularity(self) -> np.ndarray:
+        """How many users saw each film."""
+        return np.bincount(self.ratings.indices, minlength=self.size)
+
+    @cached_property
+    def last_year(self) -> int | None:
+        return pc.max(self.items["year"]).as_py()
+
+    @cached_property
+    def user_ids(self) -> pa.Array:
+        """Users' ids as text, as addresses and flags hold them."""
+        return self.users["id"].cast(pa.string()).combine_chunks()
+
+    def history(self, user: int | str) -> History:
+        """The films of the data set's user with this id."""
+        row = self.user_ids.index(str(user).strip()).as_py()
+        if row < 0:
+            known = f"Its ids run from {self.user_ids[0]} to {self.user_ids[-1]}."
+            raise TasteWheelError(f"There is no user {str(user)!r:.40} in {self.about.name}. {known}")
+        span = slice(*self.ratings.indptr[row : row + 2])
+        return History(self.ratings.indices[span].copy(), self.ratings.data[span].copy())
+
+    def to_stored(self) -> dict[str, Any]:
+        """The values that ``core.store`` saves."""
+        stored = {"about": asdict(self.about), "items": self.items, "users": self.users, "ratings": self.ratings}
+        for name, labels in (("tags", self.tags), ("genres", self.genres)):
+            stored |= {name: labels.matrix, f"{name}_names": labels.names}
+        return stored
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        about: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in stored["about"].items()}
+        tags, genres = (Labels(stored[f"{name}_names"], stored[name]) for name in ("tags", "genres"))
+        return cls(About(**about), stored["items"], stored["users"], stored["ratings"], tags, genres)

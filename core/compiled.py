@@ -1,0 +1,27 @@
+"""How kernels are compiled and spread over the cores.
+
+Kernels are serial and release the GIL, and threads are started outside numba: its own threading layer aborts when
+two requests enter it at once, and does not survive a fork.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, and keep the machine code on disk."""
+    return numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+
+
+def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    """``work`` on every job, in order, on all cores."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, jobs))

@@ -1,0 +1,22 @@
+"""Where TasteWheel keeps its files: the platform's user folders, or ``TASTEWHEEL_HOME``."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder(name: str) -> Path:
+    """A private folder for files that are costly or impossible to make again: downloads and experiments."""
+    return _folder(platformdirs.user_data_path("tastewheel"), name)
+
+
+def cache_folder(name: str) -> Path:
+    """A private folder for files that are made again when they are missing."""
+    return _folder(platformdirs.user_cache_path("tastewheel"), name)
+
+
+def _folder(default: Path, name: str) -> Path:
+    folder = Path(os.environ.get("TASTEWHEEL_HOME") or default).expanduser() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,1 @@
+"""Personal exports and title matching."""

@@ -1,0 +1,1 @@
+"""Neighbours, relevance, the recommendation methods, steering and reasons."""

@@ -1,0 +1,33 @@
+"""The base of every group of settings, so that flags, addresses and Python arguments are checked by one rule."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from core.errors import TasteWheelError
+
+
+class Settings(BaseModel):
+    """Frozen, validated values. Each field becomes a command-line flag, with its description as the help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ")
+            if problem["loc"]:
+                name = str(problem["loc"][0]).strip("_").replace("_", " ")
+                reason = f"Cannot use {problem['input']!r:.40} for {name}: {reason[0].lower()}{reason[1:]}"
+            raise TasteWheelError(reason.rstrip(".") + ".") from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with some values changed."""
+        return type(self)(**{**dict(self), **changes})
+
+    @classmethod
+    def pick(cls, values: dict[str, Any]) -> Self:
+        """The settings among ``values``, ignoring other keys and None."""
+        return cls(**{name: values[name] for name in cls.model_fields if values.get(name) is not None})

@@ -1,0 +1,1 @@
+"""Tag similarity, clustering and the names of topics."""

@@ -1,0 +1,1 @@
+"""TasteWheel's web app and command line."""

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Keep tests out of the user's folders, and let parallel workers share the models that they build."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "home"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TASTEWHEEL_HOME", str(folder))
+        patch.delenv("TMDB_TOKEN", raising=False)
+        yield folder
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    """A home with no downloads and no saved models."""
+    monkeypatch.setenv("TASTEWHEEL_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the real data in ../shared")
+    return SHARED
