@@ -1,0 +1,64 @@
+"""Which of a catalogue's tags are worth grouping."""
+
+import numpy as np
+
+from core.catalogue.catalogue import Labels
+
+FEWEST_FILMS = 5
+SMALL_CATALOGUE = 200
+"""With fewer tagged films than this, rarer tags are kept if most films would otherwise have none."""
+
+NOTES = frozenset(
+    {
+        # How a film was made, shown or sold
+        "3d",
+        "aftercreditsstinger",
+        "based on novel",
+        "based on novel or book",
+        "directorial debut",
+        "duringcreditsstinger",
+        "female director",
+        "imax",
+        "independent film",
+        "no opening credits",
+        "number in title",
+        "remake",
+        "sequel",
+        "short",
+        "short film",
+        "trans director",
+        "tv movie",
+        "woman director",
+        # What a tagger did with it
+        "albums i own",
+        "bd-r",
+        "clv",
+        "dvd",
+        "dvd-video",
+        "imdb top 250",
+        "in netflix queue",
+        "seen live",
+        "to see",
+    }
+)
+"""Tags that say nothing about a subject."""
+
+
+def kept_tags(tags: Labels, keep_notes: bool) -> Labels:
+    """The tags on at least five films, without production notes."""
+    counts = tags.counts * np.array([keep_notes or name not in NOTES for name in tags.names], dtype=bool)
+    tagged = _films_with(tags, counts > 0)
+    wanted = tagged / 2 if tagged < SMALL_CATALOGUE else 1
+    fewest = FEWEST_FILMS
+    while fewest > 1 and _films_with(tags, counts >= fewest) < wanted:
+        fewest -= 1
+    return select(tags, np.flatnonzero(counts >= fewest))
+
+
+def select(labels: Labels, positions: np.ndarray) -> Labels:
+    """Only the labels at these positions."""
+    return Labels([labels.names[position] for position in positions], labels.matrix[:, positions].sorted_indices())
+
+
+def _films_with(tags: Labels, chosen: np.ndarray) -> int:
+    return int(np.count_nonzero(tags.matrix @ chosen.astype(np.float32)))
