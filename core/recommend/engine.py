@@ -1,0 +1,67 @@
+"""Everything that the methods learn from one rating matrix, each part fitted when it is first needed."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from core.errors import TasteWheelError
+from core.progress import Progress, silent
+from core.recommend.calibration import Calibration, fit_calibration
+from core.recommend.ease import Ease, fit_ease, open_ease, suited_penalty
+from core.recommend.settings import RelevanceName
+from core.recommend.similarity import Similarity
+from core.store import Store, Values
+
+_RELEVANCE_K = 10
+
+
+class Engine:
+    """Sees only ``ratings`` (users x films), so an engine made from a training fold cannot leak its test fold."""
+
+    def __init__(
+        self, ratings: csr_array, store: Store | None = None, progress: Progress = silent, seed: int = 0
+    ) -> None:
+        if not ratings.nnz:
+            raise TasteWheelError("This catalogue has no ratings, so nothing can be recommended from it.")
+        self.ratings, self.size = ratings, ratings.shape[1]
+        self._store, self._progress, self._seed = store or Store(), progress, seed
+        self.similarity = Similarity(ratings, self._store, progress)
+        self._calibrations: dict[RelevanceName, Calibration] = {}
+
+    @cached_property
+    def popularity(self) -> np.ndarray:
+        return np.bincount(self.ratings.indices, minlength=self.size)
+
+    @cached_property
+    def mean_rating(self) -> float:
+        return float(self.ratings.data.mean(dtype=np.float64))
+
+    @cached_property
+    def ease(self) -> Ease:
+        def fit() -> Values:
+            self._progress("Learning which films predict each other", None)
+            return fit_ease(self.ratings, self.similarity, suited_penalty(self.ratings))
+
+        return open_ease(self._store.part("ease", fit))
+
+    def relevance(self, source: RelevanceName, histories: csr_array) -> np.ndarray:
+        """The scores s(u, i) of every film, seen ones too, for each history."""
+        return self.ease.scores(histories) if source == "ease" else (histories @ self._neighbour_weights).toarray()
+
+    def calibration(self, source: RelevanceName) -> Calibration:
+        """The function g for that source's scores."""
+
+        def fit() -> Values:
+            self._progress("Turning scores into probabilities", None)
+            return fit_calibration(self.ratings, lambda sample: self.relevance(source, sample), self._seed)._asdict()
+
+        if source not in self._calibrations:
+            self._calibrations[source] = Calibration(**self._store.part(f"calibration-{source}", fit))
+        return self._calibrations[source]
+
+    @cached_property
+    def _neighbour_weights(self) -> csr_array:
+        items, similarity = (column[:, :_RELEVANCE_K] for column in self.similarity.table(_RELEVANCE_K))
+        real = items >= 0
+        return csr_array((similarity[real], (real.nonzero()[0], items[real])), shape=(self.size, self.size))

@@ -1,0 +1,98 @@
+"""IB and IA-IB (Wasilewski and Hurley 2018, equations 1 to 5): each seen film passes its rating to k neighbours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.recommend.batch import Batch, Evidence, Ranking
+from core.recommend.ranking import best_sums, choose_by_weight
+from core.recommend.settings import MethodSettings
+from core.recommend.similarity import TABLE_WIDTH, Pool
+
+_BLOCK_CELLS = 8_000_000
+
+
+@dataclass(frozen=True)
+class Neighbourhoods:
+    """The neighbourhood of each seed of a batch is the first ``k`` of row ``rows[seed]``; -1 with weight 0 pads."""
+
+    rows: np.ndarray
+    k: int
+    items: np.ndarray
+    similarity: np.ndarray
+    weights: np.ndarray
+    """What multiplies the seed's rating."""
+    intent_weights: np.ndarray | None = None
+    """Equation 2's -cov x sim, where the neighbours were chosen by it."""
+
+    def rank(self, batch: Batch, n: int) -> Ranking:
+        def evidence(person: int, item: int) -> Evidence:
+            span = batch.seed_span(person)
+            seeds, places = np.nonzero(self.items[self.rows[span], : self.k] == item)
+            cells = self.rows[span][seeds], places
+            seen, ratings = batch.seeds.indices[span][seeds], batch.seeds.data[span][seeds]
+            return Evidence(seen, ratings, self.weights[cells], self.similarity[cells], self.covariance(cells))
+
+        return Ranking(*best_sums(batch, self.rows, self.items, self.weights, self.k, n), evidence)
+
+    def covariance(self, cells: tuple) -> np.ndarray | None:
+        """The intent-aware covariance of the seeds and neighbours at these rows and places."""
+        return None if self.intent_weights is None else -self.intent_weights[cells] / self.similarity[cells]
+
+
+def pools(batch: Batch, width: int | None) -> Iterator[tuple[np.ndarray, np.ndarray, Pool]]:
+    """The ``width`` most similar allowed films (None: all) of every seed, in blocks of bounded size.
+
+    Yields the positions of some seeds, the row of each, and a pool, which may be wider than ``width``.
+    """
+    similarity, seeds = batch.engine.similarity, batch.seeds.indices
+    if batch.allowed is None and width is not None and width <= TABLE_WIDTH:
+        yield np.arange(len(seeds)), seeds, similarity.table(width)
+        return
+    distinct, rows = np.unique(seeds, return_inverse=True)
+    step = max(1, _BLOCK_CELLS // (width or similarity.size))
+    for start in range(0, len(distinct), step):
+        items = distinct[start : start + step]
+        block = np.flatnonzero((rows >= start) & (rows < start + step))
+        pool = similarity.nearest(items, width, batch.allowed) if width else similarity.rows(items, batch.allowed)
+        yield block, (rows[block] - start).astype(np.int32), pool
+
+
+def most_similar(batch: Batch, settings: MethodSettings) -> Neighbourhoods:
+    """IB, equation 1."""
+    similarity, rows = batch.engine.similarity, batch.seeds.indices
+    if batch.allowed is None:
+        pool = similarity.table(settings.k)
+    else:
+        pool, rows = similarity.nearest(rows, settings.k, batch.allowed), np.arange(len(rows), dtype=np.int32)
+    return Neighbourhoods(rows, settings.k, *pool, pool.similarity)
+
+
+def weighted(batch: Batch, settings: MethodSettings) -> Neighbourhoods:
+    """IA-IB w, equation 3: chosen among all films, and weighed, by -cov x sim."""
+    return _intent_aware(batch, settings, None)
+
+
+def weighted_bounded(batch: Batch, settings: MethodSettings) -> Neighbourhoods:
+    """IA-IB wb, equation 5: the same among the b x k most similar films."""
+    assert settings.b is not None
+    return _intent_aware(batch, settings, settings.b * settings.k)
+
+
+def bounded(batch: Batch, settings: MethodSettings) -> Neighbourhoods:
+    """IA-IB b, equation 4: chosen as in equation 5, but weighed by similarity."""
+    chosen = weighted_bounded(batch, settings)
+    return replace(chosen, weights=chosen.similarity)
+
+
+def _intent_aware(batch: Batch, settings: MethodSettings, width: int | None) -> Neighbourhoods:
+    seeds, shape = batch.seeds, (batch.seeds.nnz, settings.k)
+    people = np.repeat(np.arange(seeds.shape[0]), np.diff(seeds.indptr))
+    aspects = batch.aspects.indptr.view(np.uint32), batch.aspects.indices.view(np.uint32)
+    model = tuple(batch.aspect_model(settings.relevance))
+    out = np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    for block, rows, pool in pools(batch, width):
+        columns = min(width or batch.engine.size, pool.items.shape[1])
+        choose_by_weight(block, people, seeds.indices, rows, tuple(pool), columns, aspects, model, out)
+    return Neighbourhoods(np.arange(seeds.nnz, dtype=np.int32), settings.k, *out, intent_weights=out[2])

@@ -1,0 +1,129 @@
+"""Keeping the best few: the neighbours of a seen film by intent-aware weight, and the films of a list by score."""
+
+import numpy as np
+
+from core.compiled import kernel
+from core.recommend.batch import Batch
+
+
+def best_of(batch: Batch, scores: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The items and scores of each person's list, from scores for people x films."""
+    listed = batch.unseen if batch.allowed is None else batch.unseen & batch.allowed
+    items, best = _blank(len(scores), n)
+    _best_of(scores, listed, items, best)
+    return items, best
+
+
+def best_sums(
+    batch: Batch, rows: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, k: int, n: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same, where each seed adds its rating times a weight to the first ``k`` neighbours in its row."""
+    items, best = _blank(batch.seeds.shape[0], n)
+    seeds, seen = (batch.seeds.indptr, rows, batch.seeds.data), (batch.histories.indptr, batch.histories.indices)
+    _best_sums(*seeds, *seen, neighbours, weights, min(k, neighbours.shape[1]), batch.engine.size, items, best)
+    return items, best
+
+
+def _blank(people: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.full((people, n), -1, np.int32), np.zeros((people, n), np.float64)
+
+
+@kernel
+def _offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> float:
+    """Insert into a sorted list if it belongs there, ties to the lower item, and return the list's last score."""
+    at = len(items)
+    while at > 0 and (score > scores[at - 1] or (score == scores[at - 1] and item < items[at - 1])):
+        if at < len(items):
+            items[at], scores[at] = items[at - 1], scores[at - 1]
+        at -= 1
+    if at < len(items):
+        items[at], scores[at] = item, score
+    return scores[-1]
+
+
+@kernel
+def _best_of(scores: np.ndarray, listed: np.ndarray, out_items: np.ndarray, out_scores: np.ndarray) -> None:
+    for person in range(len(scores)):
+        items, best, last = out_items[person], out_scores[person], 0.0
+        for item in range(scores.shape[1]):
+            if scores[person, item] > last and listed[person, item]:
+                last = _offer(items, best, item, np.float64(scores[person, item]))
+
+
+@kernel
+def _best_sums(
+    seed_start: np.ndarray,
+    rows: np.ndarray,
+    ratings: np.ndarray,
+    seen_start: np.ndarray,
+    seen: np.ndarray,
+    neighbours: np.ndarray,
+    weights: np.ndarray,
+    k: int,
+    size: int,
+    out_items: np.ndarray,
+    out_scores: np.ndarray,
+) -> None:
+    sums = np.zeros(size + 1, np.float64)  # padding, with its weight of 0, lands in the last cell
+    for person in range(len(out_items)):
+        for seed in range(seed_start[person], seed_start[person + 1]):
+            row, rating = rows[seed], np.float64(ratings[seed])
+            for place in range(k):
+                sums[neighbours[row, place]] += rating * weights[row, place]
+        for entry in range(seen_start[person], seen_start[person + 1]):
+            sums[seen[entry]] = 0
+        items, best, last = out_items[person], out_scores[person], 0.0
+        for seed in range(seed_start[person], seed_start[person + 1]):
+            row = rows[seed]
+            for place in range(k):
+                item = neighbours[row, place]
+                score, sums[item] = sums[item], 0
+                if score >= max(last, 1e-300):
+                    last = _offer(items, best, np.int64(item), score)
+
+
+@kernel
+def choose_by_weight(
+    seeds: np.ndarray,
+    people: np.ndarray,
+    items: np.ndarray,
+    rows: np.ndarray,
+    pool: tuple,
+    width: int,
+    aspects: tuple,
+    model: tuple,
+    out: tuple,
+) -> None:
+    """For each of ``seeds``, the neighbours among the first ``width`` of its row with the largest -cov x sim.
+
+    A pool with one row of items shares it between all seeds. Ties keep the pool's order. ``out`` receives the items,
+    similarities and weights.
+    """
+    pool_items, pool_similarity = pool
+    aspect_start, aspect_of = aspects
+    intents, relevance, expected = model
+    out_items, out_similarity, out_weights = out
+    k = out_items.shape[1]
+    places, weights = np.empty(k, np.int32), np.empty(k, np.float64)
+    pull = np.zeros(intents.shape[1], np.float32)
+    for at in range(len(seeds)):
+        seed, row = seeds[at], rows[at]
+        person, item = people[seed], items[seed]
+        others, similarity = pool_items[min(row, len(pool_items) - 1)], pool_similarity[row]
+        for entry in range(aspect_start[item], aspect_start[item + 1]):
+            pull[aspect_of[entry]] = intents[person, aspect_of[entry]] * relevance[person, entry]
+        places[:], weights[:], last = -1, -np.inf, -np.inf
+        for place in range(width):
+            other = others[place]
+            apart = expected[person, item] * expected[person, other]
+            if apart * similarity[place] > last and similarity[place] > 0:  # shared aspects only lower the weight
+                for entry in range(aspect_start[other], aspect_start[other + 1]):
+                    apart -= pull[aspect_of[entry]] * relevance[person, entry]
+                if apart * similarity[place] > last:
+                    last = _offer(places, weights, place, np.float64(apart * similarity[place]))
+        for rank in range(k):
+            if places[rank] >= 0:
+                out_items[seed, rank], out_similarity[seed, rank] = others[places[rank]], similarity[places[rank]]
+                out_weights[seed, rank] = weights[rank]
+        for entry in range(aspect_start[item], aspect_start[item + 1]):
+            pull[aspect_of[entry]] = 0
