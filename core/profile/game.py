@@ -51,12 +51,20 @@ def solve(payoff: csr_array, solver: Solver = "fictitious-play", gap: float = 0.
     tagged = np.flatnonzero(np.diff(payoff.indptr))
     if not len(tagged):
         raise TasteWheelError("Nothing in this history has a tag, so it has no topics. Add a few better-known titles.")
-    met, columns = np.unique(payoff.indices, return_inverse=True)
-    starts = np.append(payoff.indptr[tagged], payoff.nnz)
-    game = csr_array((payoff.data.astype(np.float64), columns, starts), shape=(len(tagged), len(met)))
-    from core.profile.exact import solve_exactly
+    # Columns are the topics met, largest first, so that of two equally good topics the more watched one is played.
+    totals = np.bincount(payoff.indices, payoff.data)
+    ranked = np.argsort(-totals, kind="stable")
+    met = ranked[: np.count_nonzero(totals)]
+    entries = payoff.data.astype(np.float64), np.argsort(ranked)[payoff.indices]
+    game = csr_array((*entries, np.append(payoff.indptr[tagged], payoff.nnz)), shape=(len(tagged), len(met)))
+    if solver == "exact":
+        from core.profile.exact import solve_exactly
 
-    strategies = solve_exactly(game)
+        strategies = solve_exactly(game)
+    else:
+        from core.profile.fictitious_play import play_fictitiously
+
+        strategies = play_fictitiously(game, gap)
     film_weights, topic_weights = np.zeros(payoff.shape[0]), np.zeros(payoff.shape[1])
     topic_weights[met], film_weights[tagged] = (plays / plays.sum() for plays in strategies)
     lower, upper = (game @ topic_weights[met]).min(), (film_weights[tagged] @ game).max()
