@@ -1,0 +1,82 @@
+"""Building a catalogue from plain columns. Every layout ends here, and so can data made in Python."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+from pyarrow import json
+from scipy.sparse import csr_array
+
+from core.catalogue.catalogue import DETAILS, About, Catalogue, Labels
+from core.catalogue.ratings import Interactions, as_column, rating_matrix
+from core.catalogue.report import Report
+from core.cells import as_ids
+from core.errors import TasteWheelError
+
+__all__ = ["Interactions", "assemble"]
+
+
+def assemble(about: About, items: Mapping[str, Any] | None = None, ratings: Interactions | None = None) -> Catalogue:
+    """A catalogue, sorted by id, with what was dropped or converted added to ``about.report``.
+
+    ``items`` has the column ``id`` and any of ``DETAILS`` and ``tags`` (a list for each film). Without it, the items
+    are those of the ratings. An item without a title goes by its id. ``about.feedback`` says how to read the ratings::
+
+        assemble(
+            About("planted"),
+            {"id": [1, 2], "title": ["Heat", "Up"], "genres": [["Crime"], []], "tags": [["heist"], ["balloon"]]},
+            Interactions(users=[7, 7, 8], items=[1, 2, 1], values=[4.5, 3, 5]),
+        )
+    """
+    ratings = ratings or Interactions([], [], [])
+    if items is None:
+        items = {"id": list(set(as_ids(as_column(ratings.items).values)) - {None})}
+    ids = as_ids(items["id"])
+    if not ids:
+        raise TasteWheelError(f"There are no {about.nouns} in {about.name}.")
+    if None in ids or len(set(ids)) < len(ids):
+        raise TasteWheelError(f"Each of the {about.nouns} in {about.name} needs an id of its own.")
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    ids = [ids[row] for row in order]
+
+    def column(name: str) -> list[Any]:
+        return [items[name][row] for row in order] if name in items else [None] * len(ids)
+
+    details = {name: column(name) for name in DETAILS.names}
+    details["title"] = [title or str(item) for item, title in zip(ids, details["title"], strict=True)]
+    for name in ("other_titles", "genres", "cast"):
+        details[name] = [list(dict.fromkeys(names or ())) for names in details[name]]
+    tags = _labels([[fold_tag(tag) for tag in names or ()] for names in column("tags")])
+
+    report = Report(about.report)
+    users, matrix, feedback = rating_matrix(ratings, ids, about.feedback, report)
+    tag_source = "none" if not tags.names else "table" if about.tag_source == "none" else about.tag_source
+    about = replace(about, feedback=feedback if users else about.feedback, tag_source=tag_source, report=tuple(report))
+    films = _table({"id": ids, **details}, DETAILS)
+    return Catalogue(about, films, _table({"id": users}, pa.schema([])), matrix, tags, _labels(details["genres"]))
+
+
+def fold_tag(tag: str) -> str:
+    return " ".join(tag.split()).casefold()
+
+
+def _labels(lists: Sequence[Iterable[str]]) -> Labels:
+    names = sorted({name for labels in lists for name in labels} - {""})
+    positions = {name: position for position, name in enumerate(names)}
+    rows = [sorted({positions[name] for name in labels if name}) for labels in lists]
+    indices = np.array([label for row in rows for label in row], np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return Labels(names, csr_array((np.ones(len(indices), np.float32), indices, starts), (len(rows), len(names))))
+
+
+def _table(columns: dict[str, list[Any]], details: pa.Schema) -> pa.Table:
+    """By way of JSON, because ``pa.array`` imports pandas, which takes longer than all of this."""
+    id_type = pa.string() if any(isinstance(value, str) for value in columns["id"][:1]) else pa.int64()
+    schema = details.insert(0, pa.field("id", id_type))
+    text = orjson.dumps(columns, option=orjson.OPT_SERIALIZE_NUMPY)
+    lists = pa.schema({field.name: pa.list_(field.type) for field in schema})
+    row = json.read_json(pa.BufferReader(text), json.ReadOptions(False, len(text) + 1), json.ParseOptions(lists))
+    return pa.Table.from_arrays([cell.chunk(0).values for cell in row.columns], schema=schema)

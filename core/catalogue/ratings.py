@@ -1,0 +1,146 @@
+"""From rows of interactions to a users x films matrix with values in (0, 5]."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from core.catalogue.report import Report
+from core.cells import MISSING, Column, as_ids, locate
+from core.errors import TasteWheelError
+
+Feedback = Literal["ratings", "counts", "binary"]
+STRAY_SHARE = 0.01
+"""Ratings above a usual scale are taken for mistakes, not for a longer scale, when they are rarer than this."""
+
+
+def _fault(row: int, cause: str) -> TasteWheelError:
+    return TasteWheelError(f"The rating in row {row + 1} {cause}.")
+
+
+@dataclass(frozen=True)
+class Interactions:
+    """Who saw what, row by row. ``values`` are ratings or counts, with NaN where one is missing."""
+
+    users: Column | Sequence[Any] | np.ndarray
+    items: Column | Sequence[Any] | np.ndarray
+    values: Sequence[float] | np.ndarray | None = None
+    scale: tuple[float, float] | None = None
+    """The lowest and highest possible rating, if known."""
+    fault: Callable[[int, str], TasteWheelError] = _fault
+    """Makes the error for a row's value."""
+
+
+def as_column(cells: Column | Sequence[Any] | np.ndarray) -> Column:
+    return cells if isinstance(cells, Column) else Column.of(cells)
+
+
+def rating_matrix(
+    rows: Interactions, item_ids: Sequence[Any], feedback: Feedback, report: Report
+) -> tuple[list[Any], csr_array, Feedback]:
+    """The users' ids, their ratings, and the kind of feedback that these turned out to be."""
+    users, items = as_column(rows.users), as_column(rows.items)
+    keep = np.ones(len(users.codes), bool)
+
+    def drop(bad: np.ndarray, sentence: str) -> None:
+        report.count(np.count_nonzero(bad & keep), "interaction", sentence)
+        keep[bad] = False
+
+    user_ids = as_ids(users.values)
+    known_users = sorted(set(user_ids) - {None})
+    positions = {user: position for position, user in enumerate(known_users)}
+    row = users.spread([positions.get(user, -1) for user in user_ids], np.int32)
+    found = zip(items.values, locate(items.values, item_ids), strict=True)
+    column = items.spread([-2 if item is None or item in MISSING else place for item, place in found], np.int32)
+    drop((row < 0) | (column == -2), "Dropped {} with no user or no item.")
+    if (unknown := keep & (column == -1)).any():
+        example = f"{items.values[items.codes[unknown.argmax()]]!r:.40}"
+        if np.array_equal(unknown, keep):
+            raise TasteWheelError(f"No item of the ratings, such as {example}, is among the items' ids.")
+        drop(unknown, f"Dropped {{}} with items that the catalogue lacks, such as {example}.")
+
+    values = None if rows.values is None or feedback == "binary" else np.asarray(rows.values, np.float32)
+    if values is None or np.isnan(values).all():
+        values, feedback = np.ones(len(keep), np.float32), "counts" if feedback == "counts" else "binary"
+    else:
+        noun = feedback.removesuffix("s")
+        drop(np.isnan(values), f"Dropped {{}} with no {noun}.")
+        if feedback == "counts" or rows.scale is None:
+            advice = "" if feedback == "counts" else ". Give the scale, such as --rating-scale=-10..10"
+            _refuse(rows, keep & (values < 0), f"is negative{advice}")
+            drop(values == 0, f"Dropped {{}} whose {noun} is 0, which is read as none.")
+        if feedback == "ratings" and rows.scale is None and np.all(values == 1, where=keep):
+            feedback = "binary"
+        elif feedback == "ratings":
+            values = _out_of_five(rows, values, keep, report)
+    if not keep.all():
+        row, column, values = row[keep], column[keep], values[keep]
+
+    matrix = _without_repeats(row, column, values, (len(known_users), len(item_ids)), feedback, report)
+    if feedback == "counts":
+        matrix.data = quintiles(matrix)
+        report.count(matrix.nnz, "count", "Turned {} into each user's quintiles, 1 to 5.")
+    active = np.flatnonzero(np.diff(matrix.indptr))
+    if len(active) < len(known_users):
+        matrix, known_users = matrix[active], [known_users[user] for user in active]
+    return known_users, matrix, feedback
+
+
+def quintiles(counts: csr_array) -> np.ndarray:
+    """1 to 5 for each count, by the fifth of its user's counts in which it lies. Equal counts share their mean rank."""
+    sizes = np.diff(counts.indptr)
+    users = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
+    keys = users << 32 | counts.data.view(np.int32)  # positive floats sort as their bits do
+    _, group, ties = np.unique(keys, return_inverse=True, return_counts=True)
+    doubled_rank = (2 * np.cumsum(ties) - ties)[group] - 2 * counts.indptr[users].astype(np.int64)
+    return (5 * doubled_rank // (2 * sizes[users]) + 1).astype(np.float32)
+
+
+def _refuse(rows: Interactions, bad: np.ndarray, cause: str) -> None:
+    if bad.any():
+        raise rows.fault(int(bad.argmax()), cause)
+
+
+def _out_of_five(rows: Interactions, values: np.ndarray, keep: np.ndarray, report: Report) -> np.ndarray:
+    if rows.scale:
+        low, high = rows.scale
+        _refuse(rows, keep & ((values < low) | (values > high)), f"is outside the scale {low:g} to {high:g}")
+        if low <= 0:
+            report.append(f"Moved ratings from {low:g} to {high:g} onto 0.5 to 5.")
+            return np.minimum(0.5 + 4.5 * (values - low) / (high - low), 5)
+    else:
+        total = np.count_nonzero(keep)
+        for high in (5, 10, 100):
+            above = keep & (values > high)
+            strays = np.count_nonzero(above)
+            if not strays:
+                break
+            if strays < STRAY_SHARE * total or (strays == 1 and total > 5):
+                _refuse(rows, above, f"is above {high}, unlike nearly all others. Correct it, or give --rating-scale")
+        else:
+            _refuse(rows, above, "is above 100. Give --rating-scale, or --feedback counts for plays or clicks")
+        if values.max(where=keep, initial=0) <= 1:
+            high = 1
+    if high == 5:
+        return values
+    report.append(f"Turned ratings out of {high:g} into ratings out of 5.")
+    return np.clip(values * 5 / high, np.finfo(np.float32).tiny, 5)
+
+
+def _without_repeats(
+    row: np.ndarray, column: np.ndarray, values: np.ndarray, shape: tuple[int, int], feedback: Feedback, report: Report
+) -> csr_array:
+    matrix = csr_array((values, (row, column)), shape=shape)  # adds up repeats, and sorts
+    repeats = len(values) - matrix.nnz
+    if feedback == "counts":
+        report.count(repeats, "repeated interaction", "Added {} to the earlier count.")
+    elif feedback == "binary":
+        matrix.data[:] = 1
+        report.count(repeats, "repeated interaction", "Dropped {}.")
+    elif repeats:
+        _, last = np.unique((row.astype(np.int64) * shape[1] + column)[::-1], return_index=True)
+        matrix.data = values[::-1][last]
+        report.count(repeats, "repeated rating", "Dropped {}, keeping the last in the file.")
+    return matrix

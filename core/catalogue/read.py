@@ -1,0 +1,177 @@
+"""From a source's files to a catalogue, whatever their layout."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.catalogue import netflix, starter, tmdb
+from core.catalogue.assemble import assemble
+from core.catalogue.catalogue import DETAILS, About, Catalogue
+from core.catalogue.headings import KINDS, read_columns
+from core.catalogue.items import DETAIL_COLUMNS, Film, add_links, films_of, is_movielens
+from core.catalogue.ratings import Interactions, as_column
+from core.catalogue.report import Report
+from core.catalogue.roles import table_key
+from core.catalogue.source import Source
+from core.catalogue.tags import beat_genres, read_genome, read_tags
+from core.cells import locate
+from core.delimited import heading_key
+from core.errors import TasteWheelError
+from core.files import File
+from core.progress import Progress, silent
+from core.tables import Table
+
+MOVIELENS = (
+    "Ratings, titles and genres: MovieLens, by GroupLens Research at the University of Minnesota "
+    "(Harper and Konstan 2015), for non-commercial use."
+)
+LASTFM = "Listening counts and tags: Last.fm (last.fm), from the HetRec 2011 data set, for non-commercial use."
+
+
+def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
+    """Read a data set and join it to its TMDb data. ``about.report`` says what was dropped or converted."""
+    roles = source.roles()
+    files = {role: found[0] for role, found in roles.items()}
+    report = Report()
+
+    progress("Reading the ratings", None)
+    rated = _ratings_table(files, source)
+    ratings = netflix.read_ratings(roles["netflix"]) if "netflix" in roles else _interactions(rated, source)
+
+    progress("Reading the titles", None)
+    films: list[Film] | None = None
+    listed = None
+    if "items" in files and "netflix" in files:
+        films = netflix.read_titles(files["items"])
+    elif "items" in files:
+        listed = read_columns(files["items"], source, ["id"], DETAIL_COLUMNS)
+        films = films_of(listed, "id", report)
+    if "links" in files:
+        films = add_links(films, files["links"], source, report)
+    if films is None:
+        films = _unlisted_films(rated, ratings, files, source)
+    _check_headings(source, [table for table in (rated, listed) if table is not None])
+    about = _about(source, files, rated, listed)
+    if "labels" in files:
+        starter.add_labels(films, files["labels"])
+
+    tag_source: Any = "starter" if "labels" in files else "table"
+    if "tags" in files and (MOVIELENS not in about.sources or source.tags_file):
+        progress("Reading the tags", None)
+        ids = [film["id"] for film in films]
+        for film, tags in zip(
+            films, read_tags(files["tags"], files.get("tag_names"), source, ids, report), strict=True
+        ):
+            film["tags"] = [*film.get("tags", ()), *tags]
+    if "tmdb" in roles:
+        progress("Reading TMDb's data", None)
+        records = tmdb.join_tmdb(films, roles["tmdb"], report)
+        for film, record in zip(films, records, strict=True):
+            _merge(film, record, overrule="labels" in files)
+        about = replace(about, sources=(*about.sources, tmdb.CREDIT))
+        tag_source = "tmdb" if any("tags" in record for record in records) else tag_source
+    if MOVIELENS in about.sources and not any(film.get("tags") for film in films):
+        progress("Reading the tags", None)
+        tag_source = _add_movielens_tags(films, files, source, ratings, report)
+
+    progress("Arranging the catalogue", None)
+    columns = {name: [film.get(name) for film in films] for name in ("id", "tags", *DETAILS.names)}
+    return assemble(replace(about, tag_source=tag_source, report=tuple(report)), columns, ratings)
+
+
+def _ratings_table(files: dict[str, File], source: Source) -> Table | None:
+    if "ratings" not in files or "netflix" in files:
+        return None
+    details = () if files.keys() & {"items", "links"} else DETAIL_COLUMNS
+    return read_columns(files["ratings"], source, ["user", "item"], ["rating", "count", *details])
+
+
+def _value_column(table: Table | None, source: Source) -> str | None:
+    """The column that says how much a user liked an item."""
+    counted = source.feedback == "counts" or ("count" in source.headings and source.feedback is None)
+    names = () if source.feedback == "binary" else ("count", "rating") if counted else ("rating", "count")
+    return next((name for name in names if table is not None and name in table), None)
+
+
+def _interactions(table: Table | None, source: Source) -> Interactions | None:
+    if table is None:
+        return None
+    users, items, column = table.ids("user"), table.ids("item"), _value_column(table, source)
+    if column is None:
+        if source.feedback == "ratings":
+            raise TasteWheelError(f"{table.name} has no rating column. Name its heading with --column rating=HEADING.")
+        return Interactions(users, items)
+    values = table.numbers(column, np.float32)
+    return Interactions(users, items, values, source.scale, lambda row, cause: table.fault(row, column, cause))
+
+
+def _unlisted_films(
+    rated: Table | None, ratings: Interactions | None, files: dict[str, File], source: Source
+) -> list[Film]:
+    """The items of a data set that has no table of them."""
+    if rated is not None:
+        return films_of(rated, "item", Report())
+    if ratings is not None:
+        return [{"id": item} for item in set(as_column(ratings.items).values)]
+    return films_of(read_columns(files["tags"], source, ["id"]), "id", Report())
+
+
+def _check_headings(source: Source, tables: list[Table]) -> None:
+    """Refuse a mistyped heading, which would otherwise pass for an optional column that is not there."""
+    for column in ("user", "item", "rating", "count", *DETAIL_COLUMNS):
+        heading = source.headings.get(column)
+        found = [heading_key(table.headings[column]) for table in tables if column in table]
+        if heading and column != "tags" and heading_key(heading) not in found:
+            names = " or ".join(table.name for table in tables) or source.name
+            raise TasteWheelError(f"There is no column headed {heading!r} in {names}.")
+
+
+def _about(source: Source, files: dict[str, File], rated: Table | None, listed: Table | None) -> About:
+    hints = [rated.headings["item"]] if rated is not None else []
+    hints += [table_key(files["items"])] if "items" in files else []
+    kinds = [words for hint in hints for kind, words in KINDS.items() if heading_key(hint).startswith(kind)]
+    noun, verb = kinds[0] if kinds else KINDS["film"]
+    noun = source.noun or (source.nouns or "").removesuffix("s") or noun
+    credits = {
+        MOVIELENS: (listed is not None and is_movielens(listed)) or ("links" in files and "items" not in files),
+        netflix.CREDIT: "netflix" in files,
+        LASTFM: "tags" in files and table_key(files["tags"]) == "usertaggedartists",
+        starter.CREDIT: "labels" in files,
+    }
+    sources = tuple(credit for credit, due in credits.items() if due) or (f"Your own tables, from {source.name}.",)
+    feedback = source.feedback or ("counts" if _value_column(rated, source) == "count" else "ratings")
+    return About(source.name, noun, source.nouns or f"{noun}s", source.verb or verb, feedback, sources=sources)
+
+
+def _merge(film: Film, record: Film, overrule: bool) -> None:
+    """TMDb gives the tags and fills the gaps. It also overrules the starter's labels."""
+    for name, value in record.items():
+        if name == "tags" or not film.get(name) or (overrule and name in ("synopsis", "director", "cast")):
+            film[name] = value
+    titles = [*film.get("other_titles", ()), record.get("title"), *record.get("other_titles", ())]
+    film["other_titles"] = [title for title in titles if title and title != film.get("title")]
+
+
+def _add_movielens_tags(
+    films: list[Film], files: dict[str, File], source: Source, ratings: Interactions | None, report: Report
+) -> str:
+    """Tag films from the genome or else from users' tags, if they beat the genres, and say which was used."""
+    ids, genres = [film["id"] for film in films], [film.get("genres") or [] for film in films]
+    popularity = np.zeros(len(films) + 1)
+    if ratings is not None and files.keys() & {"genome", "tags"}:
+        items = as_column(ratings.items)
+        np.add.at(popularity, locate(items.values, ids), np.bincount(items.codes, minlength=len(items.values)))
+    for role, name in (("genome", "genome"), ("tags", "movielens")):
+        if role not in files or (role == "genome" and "genome_names" not in files):
+            continue
+        if role == "genome":
+            tags = read_genome(files[role], files["genome_names"], source, ids)
+        else:
+            tags = read_tags(files[role], None, source, ids, report)
+        if beat_genres(tags, genres, popularity[:-1]):
+            for film, labels in zip(films, tags, strict=True):
+                film["tags"] = labels
+            return name
+        report.append(f"Left out {files[role].name}, whose tags cover the catalogue less well than its genres.")
+    return "none"

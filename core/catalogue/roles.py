@@ -1,0 +1,83 @@
+"""Which file of a data set holds what, told from the files' names alone."""
+
+import re
+from pathlib import Path
+
+from core.delimited import heading_key
+from core.errors import TasteWheelError
+from core.files import File, list_files
+
+NAMES = {
+    "ratings": "ratings rating udata userartists interactions userratings plays listens views clicks purchases events",
+    "items": "movies uitem movietitles items films artists books songs tracks albums games products",
+    "tags": "usertaggedartists itemtags movietags filmtags artisttags booktags tags",
+    "tag_names": "tagnames tags",
+    "links": "links",
+    "genome": "genomescores",
+    "genome_names": "genometags",
+}
+"""For each role, the names that its file may have, the likeliest first."""
+KAGGLE = ("moviesmetadata", "keywords", "credits")
+
+_TABLE = re.compile(r"(\.(csv|tsv|tab|txt|dat|parquet|pq)|(?<=^u\.data)|(?<=^u\.item))(\.gz)?$", re.IGNORECASE)
+_REPLIES = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
+_NETFLIX = re.compile(r"(combined_data_\d+|training_set/mv_\d+)\.txt(\.gz)?", re.IGNORECASE)
+_NOTES = ("readme", "license", "licence", "notes")
+
+
+def table_key(file: File) -> str:
+    """A table's name without its ending, case and punctuation, or "" for any other file."""
+    return heading_key(_TABLE.sub("", file.name)) if _TABLE.search(file.name) and "/" not in file.name else ""
+
+
+def find_roles(path: Path, chosen: dict[str, str]) -> dict[str, list[File]]:
+    """The files for each role. ``chosen`` names some of them, inside ``path`` or by a path of their own."""
+    files = list_files(path)
+    roles = {role: [_chosen(name, files, path)] for role, name in chosen.items()}
+    taken = [file for found in roles.values() for file in found]
+    free = [file for file in files if file not in taken]
+    if netflix := [file for file in free if _NETFLIX.fullmatch(file.name)]:
+        roles["netflix"] = netflix
+    free = [file for file in free if table_key(file) not in ("", *_NOTES) and not _NETFLIX.fullmatch(file.name)]
+    for role, names in NAMES.items():
+        named = ([file for file in free if table_key(file) == name] for name in names.split())
+        if role not in roles and (found := next(filter(None, named), None)):
+            if len(found) > 1:
+                raise TasteWheelError(f"{path} has both {found[0].name} and {found[1].name}. {_advice(role)}")
+            roles[role] = found
+            free.remove(found[0])
+    kaggle = [file for file in free if table_key(file) in KAGGLE]
+    if kaggle and "links" in roles and "items" not in roles:
+        roles["tmdb"] = kaggle
+    elif not roles.keys() & {"ratings", "netflix"}:
+        if len(free) == 1 or (len(files) == 1 and path.is_file() and not roles):
+            roles["ratings"] = free or files
+        elif free or not roles.keys() & {"items", "tags"}:
+            listed = ", ".join(file.name for file in (free or files)[:8]) or "no files"
+            raise TasteWheelError(f"Cannot tell which table has the ratings in {path} ({listed}). {_advice('ratings')}")
+    return roles
+
+
+def tmdb_files(path: Path) -> list[File]:
+    """Kaggle's tables, then files of API replies, which overrule them."""
+    files = list_files(path)
+    found = [file for name in KAGGLE for file in files if table_key(file) == name]
+    found += [file for file in files if _REPLIES.search(file.name) and "/" not in file.name]
+    if not found:
+        expected = ".jsonl, .jsonl.gz or .json replies, or Kaggle's movies_metadata.csv, keywords.csv or credits.csv"
+        raise TasteWheelError(f"There is no TMDb data at {path}. Expected {expected}.")
+    return found
+
+
+def _chosen(name: str, files: list[File], path: Path) -> File:
+    for file in files:
+        if file.name.casefold() == name.casefold():
+            return file
+    if not Path(name).is_file():
+        raise TasteWheelError(f"There is no file {name} in {path}.")
+    return File(Path(name).name, Path(name))
+
+
+def _advice(role: str) -> str:
+    flagged = role in ("ratings", "items", "tags", "tag_names")
+    return f"Name it with --{role.replace('_', '-')}-file." if flagged else "Keep only one."

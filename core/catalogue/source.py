@@ -1,0 +1,111 @@
+"""Where a catalogue's files are, and how to read tables that are not in a known layout."""
+
+import os
+import re
+from importlib import resources
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from core.catalogue.roles import find_roles, tmdb_files
+from core.files import File
+from core.settings import Settings
+
+COLUMNS = (
+    *("user", "item", "rating", "count", "id", "title", "year", "genres", "tags", "tag", "tag_id"),
+    *("synopsis", "director", "cast", "runtime", "imdb_id", "tmdb_id"),
+)
+STARTER_FILES = ("ratings.csv", "movies.csv", "labels.txt")
+
+
+class Source(Settings):
+    """The files of a catalogue. With no values it is the starter."""
+
+    data: str | None = Field(None, description="A data set's name, or a folder, zip or table. Default: the starter.")
+    tmdb: str | None = Field(None, description="A file, folder or zip of TMDb data.")
+    ratings_file: str | None = Field(None, description="The table in --data that says who saw or rated what.")
+    items_file: str | None = Field(None, description="The table in --data that has a row for each item.")
+    tags_file: str | None = Field(None, description="The table in --data that gives items their tags.")
+    tag_names_file: str | None = Field(None, description="The table in --data that names each tag id.")
+    column: tuple[str, ...] = Field((), description=f"NAME=HEADING, where NAME is one of {', '.join(COLUMNS)}.")
+    feedback: Literal["ratings", "counts", "binary"] | None = Field(
+        None, description="What the interactions are. Default: told from the columns."
+    )
+    rating_scale: str | None = Field(None, description="The lowest and highest possible rating, such as 0..10.")
+    noun: str | None = Field(None, max_length=30, description="What one item is called, such as artist.")
+    nouns: str | None = Field(None, max_length=30, description="What items are called, such as artists.")
+    verb: str | None = Field(None, max_length=30, description="What users have done to items, such as heard.")
+
+    @field_validator("data", "tmdb", "ratings_file", "items_file", "tags_file", "tag_names_file", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: Any) -> Any:
+        if isinstance(value, str) and not value.strip():
+            raise ValueError("It is blank")
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    @field_validator("column")
+    @classmethod
+    def _known_columns(cls, pairs: tuple[str, ...]) -> tuple[str, ...]:
+        if any(name not in COLUMNS or not heading for name, heading in map(_split, pairs)):
+            raise ValueError(f"Write NAME=HEADING, where NAME is one of {', '.join(COLUMNS)}")
+        return pairs
+
+    @field_validator("rating_scale")
+    @classmethod
+    def _rising_scale(cls, text: str | None) -> str | None:
+        if text is not None:
+            _scale(text)
+        return text
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """The heading that the user gave for each column."""
+        return dict(map(_split, self.column))
+
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        return None if self.rating_scale is None else _scale(self.rating_scale)
+
+    @property
+    def name(self) -> str:
+        """The name of the folder, zip or table."""
+        if self.data is None:
+            return "starter"
+        path = _path(self.data).resolve()
+        return path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+
+    def roles(self) -> dict[str, list[File]]:
+        """The files of the data set, by what they hold. TMDb's are under "tmdb"."""
+        if self.data is None:
+            files = [File(name, Path(str(resources.files("core.data") / name))) for name in STARTER_FILES]
+            roles = {role: [file] for role, file in zip(("ratings", "items", "labels"), files, strict=True)}
+            if not Path(str(files[2].origin)).exists():
+                del roles["labels"]
+        else:
+            chosen = {role: getattr(self, f"{role}_file") for role in ("ratings", "items", "tags", "tag_names")}
+            roles = find_roles(_path(self.data), {role: name for role, name in chosen.items() if name})
+        if self.tmdb is not None:
+            roles["tmdb"] = [*roles.get("tmdb", []), *tmdb_files(_path(self.tmdb))]
+        return roles
+
+    def files(self) -> list[Path]:
+        """The files whose bytes decide the catalogue, found without reading them."""
+        origins = (file.origin for files in self.roles().values() for file in files)
+        return list(dict.fromkeys(origin for origin in origins if isinstance(origin, Path)))
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def _split(pair: str) -> tuple[str, str]:
+    name, _, heading = pair.partition("=")
+    return name.strip().lower().replace("-", "_"), heading.strip()
+
+
+def _scale(text: str) -> tuple[float, float]:
+    found = re.fullmatch(r"(-?\d{1,9}(?:\.\d+)?)(?:\.\.|-|:|to)(\d{1,9}(?:\.\d+)?)", text.replace(" ", ""))
+    if not found or float(found[1]) >= float(found[2]):
+        raise ValueError("Write the lowest and the highest rating, such as 0..10")
+    return float(found[1]), float(found[2])

@@ -1,0 +1,171 @@
+"""Reading TMDb data, from API replies or Kaggle's tables, and joining it to a data set's films."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from core.catalogue.items import Film, year_in
+from core.catalogue.report import Report
+from core.catalogue.roles import table_key
+from core.catalogue.titles import TitleIndex
+from core.cells import number, whole_number
+from core.errors import TasteWheelError
+from core.files import File
+from core.tables import read_table
+
+CREDIT = (
+    "Keywords, synopses, credits and posters: TMDb (themoviedb.org). "
+    "This product uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise approved by TMDB."
+)
+CAST = 5
+MAX_REPLY = 2**25
+_KAGGLE_COLUMNS = {
+    "moviesmetadata": "title original_title overview genres poster_path release_date runtime imdb_id",
+    "keywords": "keywords",
+    "credits": "cast crew",
+}
+_NAME = re.compile(r"""['"]name['"]: ?('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
+_DIRECTOR = re.compile(r"""job['"]: ?['"]Director['"][^{}]*""")
+_LEADING_ID = re.compile(rb'\{"id": ?([0-9]{1,18}),')
+
+
+def join_tmdb(films: list[Film], files: list[File], report: Report) -> list[Film]:
+    """TMDb's record of each film, or an empty one: by its id, or by title and year if the data set has no ids."""
+    linked = {film["tmdb_id"] for film in films if film.get("tmdb_id")}
+    records = read_tmdb(files, linked or None, report)
+    if linked:
+        found = [records.get(film.get("tmdb_id", 0), {}) for film in films]
+        report.count(found.count({}), "film", "Found no TMDb data for {}.")
+        return found
+    known = list(records.values())
+    by_imdb = {record["imdb_id"]: record for record in known if record.get("imdb_id")}
+    index = TitleIndex(*([record.get(name) or blank for record in known] for name, blank in _SEARCHED.items()))
+    matches = [index.find(film.get("title") or "", film.get("year"), film.get("other_titles", ())) for film in films]
+    found = [
+        by_imdb.get(film.get("imdb_id")) or ({} if match.item is None else known[match.item])
+        for film, match in zip(films, matches, strict=True)
+    ]
+    ties = sum(match.status == "tie" and not record for match, record in zip(matches, found, strict=True))
+    report.count(len(found) - found.count({}), "film", "Matched {} to TMDb without a table of links.")
+    report.count(ties, "film", "Left {} without TMDb data, because several there have that title and year.")
+    report.count(found.count({}) - ties, "film", "Found no TMDb data for {} by title and year.")
+    return found
+
+
+_SEARCHED: dict[str, Any] = {"title": "", "year": None, "other_titles": ()}
+
+
+def read_tmdb(files: list[File], wanted: set[int] | None, report: Report) -> dict[int, Film]:
+    """The details and ``tags`` of the wanted films, or of all, by TMDb id. A later reply replaces an earlier one."""
+    records: dict[int, Film] = {}
+    for file in files:
+        if table_key(file) in _KAGGLE_COLUMNS:
+            for tmdb_id, reply in _kaggle_replies(file, wanted, report):
+                records[tmdb_id] = _record(reply) | records.get(tmdb_id, {})
+            continue
+        for where, reply in _replies(file, wanted, report):
+            try:
+                if reply.get("success") is False:
+                    report.append(f"Passed over an error reply in {where}.")
+                elif type(reply["id"]) is not int:
+                    raise TypeError
+                elif reply.get("missing"):
+                    records.pop(reply["id"], None)
+                elif wanted is None or reply["id"] in wanted:
+                    records[reply["id"]] = _record(reply)
+            except (AttributeError, KeyError, TypeError):
+                raise TasteWheelError(f"{where}: this is not shaped like TMDb's reply for a film.") from None
+    return records
+
+
+def _record(reply: dict[str, Any]) -> Film:
+    """What the catalogue needs of a reply, without the values that it lacks."""
+
+    def text(name: str) -> str:
+        return (reply.get(name) or "").strip()
+
+    def names(entries: Iterable[dict[str, Any]] | None) -> list[str]:
+        return [name for entry in entries or () if (name := (entry.get("name") or "").strip())]
+
+    keywords, credits = reply.get("keywords") or [], reply.get("credits") or {}
+    record = {
+        "tmdb_id": _positive(reply["id"]),
+        "imdb_id": _positive(whole_number(text("imdb_id").removeprefix("tt"))),
+        "title": text("title"),
+        "other_titles": [text("original_title")] if text("original_title") not in ("", text("title")) else [],
+        "year": year_in(text("release_date")[:10]),
+        "genres": names(reply.get("genres")),
+        "synopsis": text("overview"),
+        "director": ", ".join(names(one for one in credits.get("crew") or () if one.get("job") == "Director")[:3]),
+        "cast": names((credits.get("cast") or [])[:CAST]),
+        "runtime": _positive(reply.get("runtime")),
+        "poster": text("poster_path") if re.fullmatch(r"/[\w-]+\.\w+", text("poster_path"), re.ASCII) else None,
+        "tags": names(keywords.get("keywords") if isinstance(keywords, dict) else keywords),
+    }
+    return {name: value for name, value in record.items() if value}
+
+
+def _positive(value: float | None) -> int | None:
+    return int(value) if value and 0 < value < 2**31 else None
+
+
+def _replies(file: File, wanted: set[int] | None, report: Report) -> Iterator[tuple[str, Any]]:
+    """Each reply, with its place for messages. A .json file holds one reply or a list of them."""
+    if file.name.lower().removesuffix(".gz").endswith(".json"):
+        parsed = _parse(file.read(), file.name)
+        yield from ((file.name, reply) for reply in (parsed if isinstance(parsed, list) else [parsed]))
+        return
+    with file.open() as stream:
+        for count, line in enumerate(iter(lambda: stream.readline(MAX_REPLY), b""), 1):
+            if wanted and (leading := _LEADING_ID.match(line)) and int(leading[1]) not in wanted:
+                continue
+            where = f"{file.name}, line {count}"
+            try:
+                if line.strip():
+                    yield where, _parse(line, where)
+            except TasteWheelError:
+                if line.endswith(b"\n") or count == 1 or len(line) == MAX_REPLY:
+                    raise
+                report.append(f"Dropped the last line of {file.name}, which is cut off.")
+
+
+def _parse(data: bytes, where: str) -> Any:
+    try:
+        return orjson.loads(data.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        raise TasteWheelError(f"{where}: this is not JSON in UTF-8 ({error.msg}).") from None
+
+
+def _kaggle_replies(file: File, wanted: set[int] | None, report: Report) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The rows of one of Kaggle's tables, shaped like replies."""
+    names = ["id", *_KAGGLE_COLUMNS[table_key(file)].split()]
+    table = read_table(file, dict.fromkeys(names, ()), names[:2])
+    broken = 0
+    for cells in zip(*map(table.text, names), strict=True):
+        row: dict[str, Any] = dict(zip(names, cells, strict=True))
+        tmdb_id = whole_number(row["id"])
+        if tmdb_id is None:
+            broken += 1
+        elif wanted is None or tmdb_id in wanted:
+            directors = _entries(" ".join(_DIRECTOR.findall(row.get("crew", ""))))
+            credits = {
+                "cast": list(islice(_entries(row.get("cast", "")), CAST)),
+                "crew": [entry | {"job": "Director"} for entry in directors],
+            }
+            lists = {name: list(_entries(row.get(name, ""))) for name in ("genres", "keywords")}
+            runtime = number(row.get("runtime", "").replace(",", "."), ".")
+            yield tmdb_id, row | lists | {"id": tmdb_id, "credits": credits, "runtime": runtime}
+    report.count(broken, "row", f"Dropped {{}} of {file.name} with no TMDb id.")
+
+
+def _entries(literal: str) -> Iterator[dict[str, str]]:
+    """The names in a Python literal of a list of dicts. Evaluating whole cells would take most of a minute."""
+    for found in _NAME.finditer(literal):
+        try:
+            yield {"name": ast.literal_eval(found[1]).encode().decode() if "\\" in found[1] else found[1][1:-1]}
+        except (SyntaxError, ValueError):
+            yield {"name": found[1][1:-1]}

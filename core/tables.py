@@ -1,0 +1,222 @@
+"""The one reader of tables: CSV, TSV or Parquet, as programs write them and as people save them.
+
+    table = read_table(File("mine.csv", uploaded), {"title": ("title", "name"), "year": ()}, required=["title"])
+    table.text("title"), table.numbers("year"), table.lines
+
+Large, regular UTF-8 files are streamed through Arrow. Everything else is read record by record, with the same result.
+Nothing here hands Arrow a Python or NumPy value, because that makes it import pandas.
+"""
+
+import math
+import re
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from core.cells import MISSING, Column, number
+from core.delimited import Aliases, Shape, find_shape, lacking, place_columns, records
+from core.errors import TasteWheelError
+from core.files import File, decode
+
+HEAD_BYTES = 2**17
+"""A file longer than this is worth streaming."""
+BLOCK_BYTES = 2**22
+MAX_ROWS = 2**28
+
+
+@dataclass(frozen=True)
+class Table:
+    """The wanted columns of a file, as trimmed text. Rows in which they are all blank are left out."""
+
+    name: str
+    columns: dict[str, Column]
+    headings: dict[str, str]
+    """What the file calls each of ``columns``."""
+    lines: Sequence[int] | np.ndarray
+    """The line on which each row starts (its number, in Parquet)."""
+    separator: str | None
+    has_header: bool
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.columns
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def text(self, column: str) -> list[str]:
+        """Each row's cell, or "" where it is blank or the file has no such column."""
+        return self.columns[column].tolist() if column in self else [""] * len(self)
+
+    def numbers(self, column: str, dtype: Any = np.float64) -> np.ndarray:
+        """Each row's number, or NaN where it is missing or the file has no such column.
+
+        Decimal commas and thousands marks are read if the column can be read in only one way. "1.234" is also taken
+        as a decimal unless semicolons separate the cells.
+        """
+        if column not in self:
+            return np.full(len(self), np.nan, dtype)
+        cells = self.columns[column]
+        readings = [[math.nan if text in MISSING else number(text, mark) for text in cells.values] for mark in ".,"]
+        sound = [reading for reading in readings if None not in reading]
+        if not sound:
+            unread = [all(value is None for value in pair) for pair in zip(*readings, strict=True)]
+            self.refuse(column, unread, "is not a number")
+            likelier = min(readings, key=lambda reading: reading.count(None))
+            self.refuse(column, [value is None for value in likelier], "has another decimal mark than other rows")
+        doubtful = [
+            text not in MISSING and first != last and ("," in text or self.separator == ";")
+            for text, first, last in zip(cells.values, sound[0], sound[-1], strict=True)
+        ]
+        self.refuse(column, doubtful, "could be a decimal or thousands. Save the numbers without thousands marks")
+        self.refuse(column, [abs(value or 0) > 1e18 for value in sound[0]], "is too large")
+        return cells.spread(sound[0], dtype)
+
+    def ids(self, column: str) -> Column:
+        """A column of ids, refused if a spreadsheet has rounded them."""
+        cells = self.columns[column]
+        rounded = ["E+" in text and bool(re.fullmatch(r"\d([.,]\d+)?E\+\d+", text)) for text in cells.values]
+        self.refuse(column, rounded, "is an id that a spreadsheet has rounded. Export the column as text")
+        return cells
+
+    def refuse(self, column: str, bad: Sequence[bool], cause: str) -> None:
+        """Raise an error for the first row that holds one of the column's ``bad`` values, if any is."""
+        if any(bad):
+            raise self.fault(int(self.columns[column].spread(bad, bool).argmax()), column, cause)
+
+    def fault(self, row: int, column: str, cause: str) -> TasteWheelError:
+        """An error that names the file, line, column and value. ``cause`` follows the value: "is not a year"."""
+        cells = self.columns[column]
+        where = f"{self.name}, {'line' if self.separator else 'row'} {self.lines[row]}"
+        value = cells.values[cells.codes[row]]
+        return TasteWheelError(f"{where}, column {self.headings[column]!r}: {value[:40]!r} {cause}.")
+
+
+def read_table(file: File | Path, columns: Aliases, required: Sequence[str] = (), order: Sequence[str] = ()) -> Table:
+    """Read the wanted columns of a file. Uploaded bytes are passed as ``File(name, data)``.
+
+    ``columns`` gives each one's possible headings, the likeliest first, or none if its name is its heading. Case,
+    spaces and punctuation do not matter. ``order`` names the columns by position ("" to pass over one) for a file that
+    may have no header.
+    """
+    file = File(file.name, file) if isinstance(file, Path) else file
+    with file.open() as stream:
+        head = stream.read(HEAD_BYTES)
+    if head.startswith(b"PAR1"):
+        return _read_parquet(file, columns, required)
+    if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise TasteWheelError(f"{file.name} is a workbook or an archive, not a table. Save it as CSV.")
+    if len(head) == HEAD_BYTES and (table := _read_regular(file, head, columns, required, order)) is not None:
+        return table
+    text = decode(file.read(), file.name)
+    return _read_records(text, file.name, find_shape(text, file.name, columns, required, order))
+
+
+def _read_records(text: str, name: str, shape: Shape) -> Table:
+    found: list[tuple[int, dict[str, int], array[int]]] = [(place, {}, array("i")) for place in shape.places.values()]
+    lines = array("i")
+    width = len(shape.header)
+    for line, _, cells in records(text, shape.separator, name, shape.skipped):
+        if len(cells) != width:
+            if any(cell.strip() for cell in cells[width:]):
+                cause = f"there are {len(cells)} cells, not {width}. Put quotes round a cell that holds the separator"
+                raise TasteWheelError(f"{name}, line {line}: {cause}.")
+            cells += [""] * (width - len(cells))
+        if cells[0] == shape.header[0] and cells == shape.header:
+            continue
+        lines.append(line)
+        for place, values, codes in found:
+            codes.append(values.setdefault(cells[place], len(values)))
+    columns = [Column(list(values), np.array(codes, np.int32)) for _, values, codes in found]
+    return _finish(name, shape, columns, np.array(lines))
+
+
+def _read_regular(file: File, head: bytes, columns: Aliases, required: Sequence[str], order: Sequence[str]) -> Any:
+    """The table, or None if the file is anything but UTF-8 with one whole record on each line."""
+    from pyarrow import csv
+
+    try:
+        text = head[: head.rfind(b"\n")].decode("utf-8-sig")
+        shape = find_shape(text, file.name, columns, required, order)
+    except (UnicodeDecodeError, TasteWheelError):
+        return None
+    step = len(shape.separator)  # "::" is read as two colons with an empty column between them
+    if step == 2 and ":" in text.replace("::", ""):
+        return None
+    wanted = [str(place * step) for place in shape.places.values()]
+    names = [str(place) for place in range((len(shape.header) - 1) * step + 1)]
+    quote = '"' if '"' in text else False
+    try:
+        with file.open() as stream:
+            table = csv.read_csv(
+                stream,
+                csv.ReadOptions(column_names=names, skip_rows=shape.skipped, block_size=BLOCK_BYTES),
+                csv.ParseOptions(delimiter=shape.separator[0], quote_char=quote, ignore_empty_lines=False),
+                csv.ConvertOptions(
+                    include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
+                ),
+            )
+    except (pa.ArrowInvalid, ValueError):
+        return None
+    cells, lines = table.columns, range(shape.skipped + 1, shape.skipped + 1 + table.num_rows)
+    del table
+    found = [_from_arrow(cells.pop(0)) for _ in wanted]
+    pa.default_memory_pool().release_unused()
+    repeated_header = all(shape.header[at] in one.values for at, one in zip(shape.places.values(), found, strict=True))
+    suspect = ("\n", "\r", "\0", *([] if quote and shape.separator in ",;" else ['"']))
+    texts = ["\x1f".join(column.values) for column in found]
+    if (repeated_header and any(shape.header)) or any(mark in text for text in texts for mark in suspect):
+        return None
+    return _finish(file.name, shape, found, lines)
+
+
+def _read_parquet(file: File, columns: Aliases, required: Sequence[str]) -> Table:
+    from pyarrow import parquet
+
+    try:
+        with file.open() as stream:
+            source = parquet.ParquetFile(stream if file.member is None else pa.BufferReader(file.read()))
+            header = source.schema_arrow.names
+            places = place_columns(header, columns)
+            if not places or not all(column in places for column in required):
+                raise lacking(file.name, header, columns, required)
+            if source.metadata.num_rows > MAX_ROWS:
+                raise TasteWheelError(f"{file.name} has over {MAX_ROWS:,} rows.")
+            found = [_from_arrow(source.read([header[place]]).column(0)) for place in places.values()]
+    except (pa.ArrowException, ValueError, OverflowError) as error:
+        raise TasteWheelError(f"Cannot read {file.name} as Parquet: {error}") from None
+    return _finish(file.name, Shape("", 0, header, places), found, range(1, len(found[0].codes) + 1))
+
+
+def _from_arrow(cells: pa.ChunkedArray) -> Column:
+    if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type) or not len(cells):
+        return Column.of(map(_as_text, cells.to_pylist()))
+    if cells.null_count and pa.types.is_dictionary(cells.type):
+        cells = cells.cast(cells.type.value_type)
+    chunks = cells.dictionary_encode("encode").unify_dictionaries().chunks
+    codes = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=np.int32, casting="unsafe")
+    return Column([_as_text(value) for value in chunks[0].dictionary.to_pylist()], codes)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return "|".join(map(_as_text, value))
+    if isinstance(value, bytes):
+        return value.decode()
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+def _finish(name: str, shape: Shape, found: list[Column], lines: Any) -> Table:
+    """Trim the cells, and drop the rows in which all are blank."""
+    found = [Column([value.strip() for value in column.values], column.codes) for column in found]
+    if all("" in column.values for column in found):
+        filled = np.logical_or.reduce([column.spread([*map(bool, column.values)], bool) for column in found])
+        found = [Column(column.values, column.codes[filled]) for column in found]
+        lines = (np.arange(lines.start, lines.stop, dtype=np.int32) if isinstance(lines, range) else lines)[filled]
+    headings = {column: shape.header[place].strip() or column for column, place in shape.places.items()}
+    columns = dict(zip(shape.places, found, strict=True))
+    return Table(name, columns, headings, lines, shape.separator or None, any(shape.header))
