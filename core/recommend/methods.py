@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.recommend import baselines, neighbourhoods
+from core.recommend import balanced, baselines, divib, neighbourhoods, rerank
 from core.recommend.batch import Batch, Ranking
 from core.recommend.neighbourhoods import Neighbourhoods
 from core.recommend.settings import MethodName, MethodSettings
@@ -30,8 +30,12 @@ METHODS: dict[MethodName, Method] = {
     "ia-ib-w": Method("IA-IB w", ("k", "relevance"), neighbourhoods.weighted),
     "ia-ib-b": Method("IA-IB b", ("k", "b", "relevance"), neighbourhoods.bounded, b=20),
     "ia-ib-wb": Method("IA-IB wb", ("k", "b", "relevance"), neighbourhoods.weighted_bounded, b=20),
+    "xquad": Method("xQuAD", ("k", "lambda_"), ranking=rerank.xquad, lambda_=0.7),
+    "mmr": Method("MMR", ("k", "lambda_"), ranking=rerank.mmr, lambda_=0.5),
+    "divib": Method("DivIB", ("k", "b", "lambda_"), divib.diversified, b=2, lambda_=0.1),
     "ease": Method("EASE", ranking=baselines.ease, uses_aspects=False),
     "popular": Method("Popularity", ranking=baselines.popular, uses_aspects=False),
+    "balanced": Method("Balanced", ("lambda_",), ranking=balanced.balanced, lambda_=0.5),
 }
 
 
