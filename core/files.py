@@ -35,7 +35,9 @@ class File:
                 stack.enter_context(stream)
                 if self.member is not None:
                     stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(self.member))
-                yield stack.enter_context(gzip.open(stream)) if self.name.lower().endswith(".gz") else stream
+                if self.name.lower().endswith(".gz"):
+                    stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
+                yield stream
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, UnicodeError) as error:
             raise TasteWheelError(f"Cannot read {self.name}: {getattr(error, 'strerror', None) or error}.") from None
 

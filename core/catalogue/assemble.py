@@ -1,13 +1,11 @@
 """Building a catalogue from plain columns. Every layout ends here, and so can data made in Python."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import orjson
 import pyarrow as pa
-from pyarrow import json
 from scipy.sparse import csr_array
 
 from core.catalogue.catalogue import DETAILS, About, Catalogue, Labels
@@ -68,15 +66,30 @@ def _labels(lists: Sequence[Iterable[str]]) -> Labels:
     positions = {name: position for position, name in enumerate(names)}
     rows = [sorted({positions[name] for name in labels if name}) for labels in lists]
     indices = np.array([label for row in rows for label in row], np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return Labels(names, csr_array((np.ones(len(indices), np.float32), indices, starts), (len(rows), len(names))))
+    ones = np.ones(len(indices), np.float32)
+    return Labels(names, csr_array((ones, indices, _starts(rows)), (len(rows), len(names))))
 
 
 def _table(columns: dict[str, list[Any]], details: pa.Schema) -> pa.Table:
-    """By way of JSON, because ``pa.array`` imports pandas, which takes longer than all of this."""
     id_type = pa.string() if any(isinstance(value, str) for value in columns["id"][:1]) else pa.int64()
     schema = details.insert(0, pa.field("id", id_type))
-    text = orjson.dumps(columns, option=orjson.OPT_SERIALIZE_NUMPY)
-    lists = pa.schema({field.name: pa.list_(field.type) for field in schema})
-    row = json.read_json(pa.BufferReader(text), json.ReadOptions(False, len(text) + 1), json.ParseOptions(lists))
-    return pa.Table.from_arrays([cell.chunk(0).values for cell in row.columns], schema=schema)
+    return pa.Table.from_arrays([_array(columns[field.name], field.type) for field in schema], schema=schema)
+
+
+def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
+    """Like ``pa.array``, which imports pandas and so takes longer than reading a small data set."""
+    present = np.packbits(np.array([value is not None for value in values], bool), bitorder="little")
+    parts: list[Any]
+    children = None
+    if pa.types.is_list(kind):
+        parts, children = [_starts(values)], [_array([part for value in values for part in value], kind.value_type)]
+    elif pa.types.is_string(kind):
+        encoded = [(value or "").encode() for value in values]
+        parts = [_starts(encoded), b"".join(encoded)]
+    else:
+        parts = [np.array([value or 0 for value in values], str(kind))]
+    return pa.Array.from_buffers(kind, len(values), [*map(pa.py_buffer, [present, *parts])], children=children)
+
+
+def _starts(runs: Sequence[Sized]) -> np.ndarray:
+    return np.cumsum([0, *map(len, runs)], dtype=np.int32)

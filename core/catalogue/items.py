@@ -31,7 +31,7 @@ def films_of(table: Table, column: str, report: Report) -> list[Film]:
         if ids[code] is not None and first_rows[code] < len(table):
             rows.setdefault(ids[code], int(first_rows[code]))
     if column == "id":
-        report.count(len(table) - len(rows), "row", f"Dropped {{}} of {table.name} with no id or an earlier row's id.")
+        report.add(len(table) - len(rows), "row", f"Dropped {{}} of {table.name} with no id or an earlier row's id.")
 
     films: list[Film] = [{"id": item} for item in rows]
     chosen = list(rows.values())
@@ -103,7 +103,7 @@ def _details(table: Table, name: str, report: Report) -> list[Any]:
     unread = [value is None and cell not in MISSING and cell != "0" for cell, value in zip(cells, values, strict=True)]
     if any(unread):
         where = f"{table.headings[name]!r} in {table.name}, such as {cells[unread.index(True)]!r:.40}"
-        report.count(table.columns[name].spread(unread, bool).sum(), "cell", f"Could not read {{}} of {where}.")
+        report.add(table.columns[name].spread(unread, bool).sum(), "cell", f"Could not read {{}} of {where}.")
     return values
 
 

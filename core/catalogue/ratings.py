@@ -45,7 +45,7 @@ def rating_matrix(
     keep = np.ones(len(users.codes), bool)
 
     def drop(bad: np.ndarray, sentence: str) -> None:
-        report.count(np.count_nonzero(bad & keep), "interaction", sentence)
+        report.add(np.count_nonzero(bad & keep), "interaction", sentence)
         keep[bad] = False
 
     user_ids = as_ids(users.values)
@@ -81,7 +81,7 @@ def rating_matrix(
     matrix = _without_repeats(row, column, values, (len(known_users), len(item_ids)), feedback, report)
     if feedback == "counts":
         matrix.data = quintiles(matrix)
-        report.count(matrix.nnz, "count", "Turned {} into each user's quintiles, 1 to 5.")
+        report.add(matrix.nnz, "count", "Turned {} into each user's quintiles, 1 to 5.")
     active = np.flatnonzero(np.diff(matrix.indptr))
     if len(active) < len(known_users):
         matrix, known_users = matrix[active], [known_users[user] for user in active]
@@ -135,12 +135,12 @@ def _without_repeats(
     matrix = csr_array((values, (row, column)), shape=shape)  # adds up repeats, and sorts
     repeats = len(values) - matrix.nnz
     if feedback == "counts":
-        report.count(repeats, "repeated interaction", "Added {} to the earlier count.")
+        report.add(repeats, "repeated interaction", "Added {} to the earlier count.")
     elif feedback == "binary":
         matrix.data[:] = 1
-        report.count(repeats, "repeated interaction", "Dropped {}.")
+        report.add(repeats, "repeated interaction", "Dropped {}.")
     elif repeats:
         _, last = np.unique((row.astype(np.int64) * shape[1] + column)[::-1], return_index=True)
         matrix.data = values[::-1][last]
-        report.count(repeats, "repeated rating", "Dropped {}, keeping the last in the file.")
+        report.add(repeats, "repeated rating", "Dropped {}, keeping the last in the file.")
     return matrix

@@ -38,9 +38,9 @@ def read_tags(file: File, names: File | None, source: Source, ids: Sequence[Any]
         raise TasteWheelError(f"{file.name} has no tag column. Name its heading with --column tag=HEADING.")
     items = _places(table, ids)
     named = tags.spread([bool(labels) for labels in tags.values], bool)
-    report.count(np.count_nonzero(~named), "row", f"Dropped {{}} of {file.name} with a blank or unknown tag.")
+    report.add(np.count_nonzero(~named), "row", f"Dropped {{}} of {file.name} with a blank or unknown tag.")
     unknown = np.count_nonzero(named & (items < 0))
-    report.count(unknown, "row", f"Dropped {{}} of {file.name} with items that the catalogue lacks.")
+    report.add(unknown, "row", f"Dropped {{}} of {file.name} with items that the catalogue lacks.")
     return _gather(items, tags, np.flatnonzero(items >= 0), len(ids))
 
 

@@ -39,7 +39,7 @@ def join_tmdb(films: list[Film], files: list[File], report: Report) -> list[Film
     records = read_tmdb(files, linked or None, report)
     if linked:
         found = [records.get(film.get("tmdb_id", 0), {}) for film in films]
-        report.count(found.count({}), "film", "Found no TMDb data for {}.")
+        report.add(found.count({}), "film", "Found no TMDb data for {}.")
         return found
     known = list(records.values())
     by_imdb = {record["imdb_id"]: record for record in known if record.get("imdb_id")}
@@ -50,9 +50,9 @@ def join_tmdb(films: list[Film], files: list[File], report: Report) -> list[Film
         for film, match in zip(films, matches, strict=True)
     ]
     ties = sum(match.status == "tie" and not record for match, record in zip(matches, found, strict=True))
-    report.count(len(found) - found.count({}), "film", "Matched {} to TMDb without a table of links.")
-    report.count(ties, "film", "Left {} without TMDb data, because several there have that title and year.")
-    report.count(found.count({}) - ties, "film", "Found no TMDb data for {} by title and year.")
+    report.add(len(found) - found.count({}), "film", "Matched {} to TMDb without a table of links.")
+    report.add(ties, "film", "Left {} without TMDb data, because several there have that title and year.")
+    report.add(found.count({}) - ties, "film", "Found no TMDb data for {} by title and year.")
     return found
 
 
@@ -159,7 +159,7 @@ def _kaggle_replies(file: File, wanted: set[int] | None, report: Report) -> Iter
             lists = {name: list(_entries(row.get(name, ""))) for name in ("genres", "keywords")}
             runtime = number(row.get("runtime", "").replace(",", "."), ".")
             yield tmdb_id, row | lists | {"id": tmdb_id, "credits": credits, "runtime": runtime}
-    report.count(broken, "row", f"Dropped {{}} of {file.name} with no TMDb id.")
+    report.add(broken, "row", f"Dropped {{}} of {file.name} with no TMDb id.")
 
 
 def _entries(literal: str) -> Iterator[dict[str, str]]:
