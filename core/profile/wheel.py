@@ -12,6 +12,8 @@ from core.errors import TasteWheelError
 from core.profile.game import Solution
 from core.topics.topics import Topics
 
+BOOST = 1.25
+
 
 @dataclass(frozen=True, eq=False)
 class Wheel:
@@ -53,17 +55,15 @@ class Wheel:
     def label(self, topic: int) -> tuple[str, ...]:
         """The name, and up to two more tags where the name alone would mislead.
 
-        The next most met tag is added when the name is on half of the topic's seen films or fewer. The topic's
-        commonest tag is added when the others make under a third of its use in the catalogue, which is what the
-        unseen films will have.
+        The next most met tag is added when the name is on half of the topic's seen films or fewer. Then the commonest
+        other tag is added when those are used on under half as many films as the topic has in the whole catalogue.
         """
         met = self.met(topic)
         tags = self.topics.tags_of(topic).tolist()
         shown = list(met or tags)[:1]
         if met and 2 * met[shown[0]] <= len(self.films(topic)):
             shown = list(met)[:2]
-        uses = dict(zip(tags, self.topics.tags.counts[tags].tolist(), strict=True))
-        if 3 * sum(uses[tag] for tag in shown) < sum(uses.values()):
+        if 2 * self.topics.tags.counts[shown].sum() < self.topics.labels.counts[topic]:
             shown.append(next(tag for tag in tags if tag not in shown))
         return tuple(self.topics.tags.names[tag] for tag in shown)
 
@@ -122,7 +122,7 @@ def make_wheel(
 ) -> Wheel:
     """Blend tag frequency (``specificity`` 0) with the game's profile (1), then apply the person's edits.
 
-    A muted topic loses its weight. A boosted one gains that of the heaviest topic, so it leads the wheel.
+    A muted topic loses its weight. A boosted one gains ``BOOST`` times that of the heaviest topic, and so leads.
     """
     tag_counts = np.bincount(topics.tags.matrix[history.items].indices, minlength=len(topics.topic_of_tag))
     frequency = np.bincount(topics.topic_of_tag, tag_counts) / tag_counts.sum()
@@ -131,7 +131,7 @@ def make_wheel(
     weights = ((1 - specificity) * frequency + specificity * solution.topic_weights) * allowed
     if not weights.any():
         weights = frequency * allowed
-    weights[[topic for topic in boosted if allowed[topic]]] += weights.max() or 1.0
+    weights[[topic for topic in boosted if allowed[topic]]] += BOOST * (weights.max() or 1)
     if not weights.any():
         raise TasteWheelError("Every topic of this profile is muted. Bring one back to see the wheel.")
     weights /= weights.sum()
