@@ -31,3 +31,12 @@ class Settings(BaseModel):
     def pick(cls, values: dict[str, Any]) -> Self:
         """The settings among ``values``, ignoring other keys and None."""
         return cls(**{name: values[name] for name in cls.model_fields if values.get(name) is not None})
+
+
+def share_out(values: dict[str, Any], *groups: type[Settings]) -> tuple[Any, ...]:
+    """Each group's settings among ``values``, all of which must belong to a group."""
+    known = [name for group in groups for name in group.model_fields]
+    for name in values:
+        if name not in known:
+            raise TasteWheelError(f"There is no setting {name!r}. The settings are: {', '.join(known)}.")
+    return tuple(group.pick(values) for group in groups)

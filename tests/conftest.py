@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import core
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -29,3 +31,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the real data in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def starter(home):
+    return core.load()
+
+
+@pytest.fixture(scope="session")
+def small(home, shared):
+    """ml-latest-small, joined to TMDb."""
+    return core.load(shared / "data/ml-latest-small", shared / "data/tmdb/movies.jsonl.gz")

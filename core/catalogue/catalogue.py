@@ -55,6 +55,8 @@ class History:
     """Positions in the catalogue: int32, ascending, without repeats."""
     ratings: np.ndarray
     """Float32 in (0, 5], or NaN for a film seen but not rated."""
+    public: bool = False
+    """It is one of the data set's users, so what is derived from it may be cached on disk."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,10 @@ class Catalogue:
         """Users' ids as text, as addresses and flags hold them."""
         return self.users["id"].cast(pa.string()).combine_chunks()
 
+    def dated_title(self, item: int) -> str:
+        """A film's title, with its year where that is known."""
+        return self.titles[item] + ("" if np.isnan(self.years[item]) else f" ({self.years[item]:.0f})")
+
     def history(self, user: int | str) -> History:
         """The films of the data set's user with this id."""
         row = self.user_ids.index(str(user).strip()).as_py()
@@ -127,7 +133,7 @@ class Catalogue:
             known = f"Its ids run from {self.user_ids[0]} to {self.user_ids[-1]}."
             raise TasteWheelError(f"There is no user {str(user)!r:.40} in {self.about.name}. {known}")
         span = slice(*self.ratings.indptr[row : row + 2])
-        return History(self.ratings.indices[span].copy(), self.ratings.data[span].copy())
+        return History(self.ratings.indices[span].copy(), self.ratings.data[span].copy(), public=True)
 
     def to_stored(self) -> dict[str, Any]:
         """The values that ``core.store`` saves."""

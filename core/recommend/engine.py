@@ -25,8 +25,8 @@ class Engine:
         if not ratings.nnz:
             raise TasteWheelError("This catalogue has no ratings, so nothing can be recommended from it.")
         self.ratings, self.size = ratings, ratings.shape[1]
-        self._store, self._progress, self._seed = store or Store(), progress, seed
-        self.similarity = Similarity(ratings, self._store, progress)
+        self.store, self.progress, self.seed = store or Store(), progress, seed
+        self.similarity = Similarity(ratings, self.store, progress)
         self._calibrations: dict[RelevanceName, Calibration] = {}
 
     @cached_property
@@ -40,10 +40,10 @@ class Engine:
     @cached_property
     def ease(self) -> Ease:
         def fit() -> Values:
-            self._progress("Learning which films predict each other", None)
+            self.progress("Learning which films predict each other", None)
             return fit_ease(self.ratings, self.similarity, suited_penalty(self.ratings))
 
-        return open_ease(self._store.part("ease", fit))
+        return open_ease(self.store.part("ease", fit))
 
     def relevance(self, source: RelevanceName, histories: csr_array) -> np.ndarray:
         """The scores s(u, i) of every film, seen ones too, for each history."""
@@ -53,11 +53,11 @@ class Engine:
         """The function g for that source's scores."""
 
         def fit() -> Values:
-            self._progress("Turning scores into probabilities", None)
-            return fit_calibration(self.ratings, lambda sample: self.relevance(source, sample), self._seed)._asdict()
+            self.progress("Turning scores into probabilities", None)
+            return fit_calibration(self.ratings, lambda sample: self.relevance(source, sample), self.seed)._asdict()
 
         if source not in self._calibrations:
-            self._calibrations[source] = Calibration(**self._store.part(f"calibration-{source}", fit))
+            self._calibrations[source] = Calibration(**self.store.part(f"calibration-{source}", fit))
         return self._calibrations[source]
 
     @cached_property

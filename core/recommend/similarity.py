@@ -222,7 +222,10 @@ def _nearest(
                 filled[bin_] = min(at + 1, width)
                 while at > starts[bin_] and out_similarity[row, at - 1] < cosines[place]:
                     if at < width:
-                        out_items[row, at], out_similarity[row, at] = out_items[row, at - 1], out_similarity[row, at - 1]
+                        out_items[row, at], out_similarity[row, at] = (
+                            out_items[row, at - 1],
+                            out_similarity[row, at - 1],
+                        )
                     at -= 1
                 if at < width:
                     out_items[row, at], out_similarity[row, at] = candidates[place], cosines[place]

@@ -1,0 +1,155 @@
+"""A catalogue with everything that is learnt from it. Each part is built, or opened, when it is first needed."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from core.catalogue.catalogue import Catalogue, History, Labels
+from core.catalogue.source import Source
+from core.errors import TasteWheelError
+from core.profile.cache import SolutionCache
+from core.profile.game import play
+from core.profile.settings import ProfileSettings
+from core.profile.wheel import Wheel, make_wheel
+from core.progress import Progress, silent
+from core.recommend.crowd import rank_all
+from core.recommend.engine import Engine
+from core.recommend.filters import Filters
+from core.recommend.listing import make_list
+from core.recommend.methods import METHODS
+from core.recommend.recommendation import Recommendation
+from core.recommend.settings import AspectName, ListSettings, MethodSettings
+from core.recommend.steering import Steered, Steering, steer
+from core.settings import share_out
+from core.store import Store, Values, code_of, digest
+from core.topics.settings import TopicSettings
+from core.topics.topics import Topics
+
+Who = int | str | History
+"""The id of one of the data set's users, or anyone's history."""
+
+
+def load(
+    data: str | PathLike | None = None, tmdb: str | PathLike | None = None, progress: Progress = silent, **settings: Any
+) -> "Model":
+    """Open a data set: a folder, a zip or a name; by default, the starter.
+
+    ``settings`` are the fields of ``Source`` and ``TopicSettings``, such as ``n_topics``.
+    """
+    return Model(*share_out({"data": data, "tmdb": tmdb, **settings}, Source, TopicSettings), progress)
+
+
+class Model:
+    """Read-only once built, so any number of threads can share it."""
+
+    def __init__(self, source: Source, settings: TopicSettings, progress: Progress = silent) -> None:
+        self.source, self.settings, self.progress = source, settings, progress
+        hashes = digest(source.files())
+        self.fingerprint = Store("").within(hashes).key
+        """A hash of the bytes of the data."""
+        self._store = Store("").within(hashes, source.model_dump(), code_of("catalogue/*.py", "tables*.py"))
+        self._topic_store = self._store.within(settings.model_dump(), code_of("topics/*.py"))
+        self._solutions = SolutionCache()
+        self.catalogue = Catalogue.from_stored(self._store.part("catalogue", self._read))
+
+    def _read(self) -> Values:
+        from core.catalogue.read import read_catalogue
+
+        return read_catalogue(self.source, self.progress).to_stored()
+
+    @cached_property
+    def topics(self) -> Topics:
+        def build() -> Values:
+            from core.topics.build import build_topics
+
+            return build_topics(self.catalogue, self.settings, self.progress).to_stored()
+
+        return Topics.from_stored(self._topic_store.part("topics", build))
+
+    @cached_property
+    def topic_map(self) -> np.ndarray:
+        """A point in the plane for each topic, with near topics together."""
+
+        def build() -> Values:
+            from core.topics.map import topic_map
+
+            self.progress("Laying out the map of topics", None)
+            return {"points": topic_map(self.topics)}
+
+        return self._topic_store.part("map", build)["points"]
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.catalogue.ratings, self._store.within(code_of("recommend/*.py")), self.progress)
+
+    def aspects(self, name: AspectName) -> Labels:
+        """Which films have which topics, or which genres."""
+        if name == "genres" and not self.catalogue.genres.names:
+            raise TasteWheelError(f"{self.catalogue.about.name} has no genres. Use topics as aspects.")
+        return self.topics.labels if name == "topics" else self.catalogue.genres
+
+    def history(self, who: Who) -> History:
+        return who if isinstance(who, History) else self.catalogue.history(who)
+
+    def profile(self, who: Who, boost: Iterable[str] = (), mute: Iterable[str] = (), **settings: Any) -> Wheel:
+        """A person's weights on topics. Topics are named by any of their tags; ``settings`` are ``ProfileSettings``."""
+        steering = Steering(boosted=self.find_topics(boost), muted=self.find_topics(mute))
+        return self.wheel(self.history(who), ProfileSettings(**settings), steering)
+
+    def recommend(
+        self,
+        who: Who,
+        topics: Iterable[str] = (),
+        boost: Iterable[str] = (),
+        mute: Iterable[str] = (),
+        browsing: bool = False,
+        **settings: Any,
+    ) -> list[Recommendation]:
+        """A person's list, steered by topics, which are named by any of their tags.
+
+        ``settings`` are the fields of ``MethodSettings``, ``ListSettings``, ``Filters`` and ``ProfileSettings``.
+        """
+        method, lists, filters, profile = share_out(settings, MethodSettings, ListSettings, Filters, ProfileSettings)
+        chosen, boosted, muted = (self.find_topics(tags) for tags in (topics, boost, mute))
+        steering = Steering(chosen, boosted, muted, filters=filters, browsing=browsing)
+        return make_list(self.steer(self.history(who), steering, lists, profile), method, lists.n)
+
+    def recommend_all(self, n: int = 10, aspects: AspectName = "topics", **settings: Any) -> pa.Table:
+        """Every user's unsteered, unfilled list, as a table of ``user``, ``item``, ``rank`` and ``score``."""
+        catalogue, method, lists = self.catalogue, MethodSettings(**settings), ListSettings(n=n, aspects=aspects)
+        labels = self.aspects(lists.aspects) if METHODS[method.method].uses_aspects else catalogue.genres
+        items, scores = rank_all(self.engine, catalogue.ratings, labels.matrix, method, lists.n, self.progress)
+        users, places = listed = np.nonzero(items >= 0)
+        ids = {"user": catalogue.users["id"].take(users), "item": catalogue.items["id"].take(items[listed])}
+        return pa.table({**ids, "rank": places + 1, "score": scores[listed]})
+
+    def find_topics(self, tags: Iterable[str]) -> tuple[int, ...]:
+        """The topics that have these tags, without repeats."""
+        return tuple(dict.fromkeys(map(self.topics.find, [tags] if isinstance(tags, str) else tags)))
+
+    def wheel(self, history: History, settings: ProfileSettings, steering: Steering) -> Wheel:
+        """``profile``, from checked values."""
+        key = self._topic_store.within(settings.solver, settings.gap, code_of("profile/*.py")).key
+        solution = self._solutions.get(str(key), history, lambda: play(self.topics, history, settings))
+        return make_wheel(self.topics, history, solution, settings.specificity, steering.boosted, steering.muted)
+
+    def steer(
+        self,
+        history: History,
+        steering: Steering,
+        lists: ListSettings,
+        profile: ProfileSettings,
+        engine: Engine | None = None,
+    ) -> Steered:
+        """The seeds, intents and candidates for ``make_list``. ``engine`` replaces the one fitted on all ratings."""
+        aspects, weights = None if lists.aspects == "topics" else self.aspects(lists.aspects).matrix, None
+        if lists.intents == "profile":
+            if aspects is not None:
+                raise TasteWheelError("The wheel weighs topics, so its weights cannot be the intents over genres.")
+            weights = self.wheel(history, profile, Steering()).weights
+        topics = self.topics.labels.matrix
+        return steer(self.catalogue, engine or self.engine, topics, history, steering, aspects, weights)

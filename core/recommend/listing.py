@@ -1,0 +1,95 @@
+"""One person's list: tiers of selected topics, turns between them, boosts, and the fill."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from core.recommend.batch import Ranking
+from core.recommend.methods import METHODS, rank
+from core.recommend.recommendation import Recommendation, explain
+from core.recommend.settings import MethodSettings
+from core.recommend.steering import Steered, having
+
+
+class _Entry(NamedTuple):
+    item: int
+    source: tuple[Ranking, int] | None
+
+
+def make_list(steered: Steered, settings: MethodSettings, n: int, fill: bool = True) -> list[Recommendation]:
+    """Films with all selected topics, then those with one fewer, and so on; in the last tier the topics take turns.
+
+    Each tier has its own neighbourhoods and, with ``fill``, is topped up by relevance before the next one starts.
+    """
+    lister = _Lister(steered, settings, fill)
+    entries = lister.tiers(n) if len(steered.steering.selected) > 1 else lister.best(steered.batch.allowed, n)
+    met = set(steered.topics[steered.history.items].indices.tolist())
+    return [explain(steered, met, *entry) for entry in entries]
+
+
+class _Lister:
+    def __init__(self, steered: Steered, settings: MethodSettings, fill: bool) -> None:
+        self.steered, self.settings, self.fill = steered, settings, fill
+        self.boosted = having(steered.topics, steered.steering.boosted).T
+        self.counts = steered.matches.sum(axis=1) * steered.candidates()
+
+    def tiers(self, n: int) -> list[_Entry]:
+        entries: list[_Entry] = []
+        for count in range(self.steered.matches.shape[1], 0, -1):
+            tier, room = self.counts == count, n - len(entries)
+            if room and tier.any():
+                parts = [tier] if count > 1 else [tier & topic for topic in self.steered.matches.T]
+                entries += _take_turns([self.best(part, room) for part in parts if part.any()])[:room]
+        return self._with_every_topic(entries, n)
+
+    def best(self, allowed: np.ndarray | None, n: int) -> list[_Entry]:
+        """The best ``n`` allowed films. Films of boosted topics take the first place and every third after it."""
+        plain = self._ranked(allowed, n)
+        masks = self.boosted if allowed is None else self.boosted & allowed
+        lifted = _take_turns([self._ranked(mask, n // 3 + 1) for mask in masks if mask.any()])
+        return _take_turns([lifted, plain[::2], plain[1::2]])[:n]
+
+    def _ranked(self, allowed: np.ndarray | None, n: int) -> list[_Entry]:
+        batch, settings = self.steered.batch.among(allowed), self.settings
+        candidates = np.flatnonzero(batch.unseen[0] if allowed is None else batch.unseen[0] & allowed)
+        wanted = min(n, len(candidates))
+        ranking = rank(batch, settings, n)
+        may_grow = self.steered.steering.browsing and "k" in METHODS[settings.method].parameters
+        while may_grow and settings.k < wanted and ranking.items[0, wanted - 1] < 0:
+            settings = settings.model_copy(update={"k": min(2 * settings.k, wanted)})
+            ranking = rank(batch, settings, n)
+        listed = ranking.items[0][ranking.items[0] >= 0]
+        entries = [_Entry(item, (ranking, place)) for place, item in enumerate(listed.tolist())]
+        if self.fill and len(entries) < wanted:
+            rest = np.setdiff1d(candidates, listed, assume_unique=True)
+            order = np.lexsort((-batch.engine.popularity[rest], -batch.relevance(settings.relevance)[0, rest]))
+            entries += [_Entry(item, None) for item in rest[order[: wanted - len(entries)]].tolist()]
+        return entries
+
+    def _with_every_topic(self, entries: list[_Entry], n: int) -> list[_Entry]:
+        """Give each topic that higher tiers crowded out its best film, in place of the last one that can be spared."""
+        matches = self.steered.matches
+        for topic in matches.T:
+            counts = self.counts * topic
+            if not counts.any() or topic[[entry.item for entry in entries]].any():
+                continue
+            longer = entries + self._ranked(counts == counts.max(), 1)
+            uses = Counter(chain.from_iterable(np.flatnonzero(matches[entry.item]) for entry in longer))
+            spare = [entry for entry in entries if all(uses[own] > 1 for own in np.flatnonzero(matches[entry.item]))]
+            if len(longer) <= n:
+                entries = longer
+            elif spare:
+                entries = [entry for entry in longer if entry.item != spare[-1].item]
+        return sorted(entries, key=lambda entry: -self.counts[entry.item])
+
+
+def _take_turns(lists: Iterable[list[_Entry]]) -> list[_Entry]:
+    """The first of each list, then the second of each, and so on, without repeats."""
+    entries: dict[int, _Entry] = {}
+    for entry in chain.from_iterable(zip_longest(*lists)):
+        if entry:
+            entries.setdefault(entry.item, entry)
+    return list(entries.values())

@@ -1,0 +1,64 @@
+"""Flags that commands share, most of them made from the fields of the settings that check them."""
+
+import argparse
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
+
+from core.catalogue.source import Source
+from core.progress import Progress
+from core.settings import Settings
+from core.topics.settings import TopicSettings
+
+if TYPE_CHECKING:
+    from core.model import Model, Who
+
+
+def add_settings(
+    parser: argparse.ArgumentParser, title: str, *groups: type[Settings], skip: Iterable[str] = ()
+) -> None:
+    """A flag for each field. An absent flag sets nothing, so that it may stand before or after the command's name."""
+    section = parser.add_argument_group(title)
+    for name, field in (pair for group in groups for pair in group.model_fields.items() if pair[0] not in skip):
+        options: dict[str, Any] = {"metavar": name.strip("_").split("_")[-1].upper()}
+        kinds = [field.annotation, *get_args(field.annotation)]
+        if choices := [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]:
+            options = {"choices": choices}
+        if field.annotation is bool:
+            options = {"action": "store_true"}
+        elif get_origin(field.annotation) is tuple:
+            options["action"] = "append"
+        text = field.description or ""
+        text = text[:1].lower() + text[1:] + (f" (default: {field.default})" if field.default else "")
+        flag = "--" + name.strip("_").replace("_", "-")
+        flags = [flag[1:], flag] if len(name) == 1 else [flag]
+        section.add_argument(*flags, dest=name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **options)
+
+
+def add_common_flags(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser, "data", Source)
+    add_settings(parser, "topics", TopicSettings)
+
+
+def add_person_flags(parser: argparse.ArgumentParser) -> Any:
+    """Whose films, and their edits. Returns the group of which exactly one flag is needed."""
+    who = parser.add_mutually_exclusive_group(required=True)
+    who.add_argument("--user", metavar="ID", help="one of the data set's users")
+    who.add_argument("--history", metavar="FILE", help="a personal export, a table of titles or a saved profile")
+    for flag, effect in (("--boost", "give more weight to"), ("--mute", "leave out")):
+        parser.add_argument(flag, metavar="TAG", action="append", default=[], help=f"{effect} the topic with this tag")
+    return who
+
+
+def given(options: argparse.Namespace, *groups: type[Settings]) -> dict[str, Any]:
+    """The values that were given for these groups' fields."""
+    return {name: getattr(options, name) for group in groups for name in group.model_fields if name in options}
+
+
+def open_model(options: argparse.Namespace, progress: Progress) -> "Model":
+    from core import load
+
+    return load(progress=progress, **given(options, Source, TopicSettings))
+
+
+def find_person(options: argparse.Namespace, model: "Model") -> "Who":
+    return options.user
