@@ -66,10 +66,14 @@ def as_ids(values: Sequence[Any]) -> list[Any]:
 
     A missing id is None.
     """
+    if all(type(value) is int for value in values):
+        return list(values)
     texts = [None if value is None or str(value) in MISSING else str(value) for value in values]
     numbers = {text: whole_number(text) for text in texts if text is not None}
-    spellings = {re.sub(r"[.,]00?$", "", text) if not text.isdigit() else text for text in numbers}
-    if None in numbers.values() or len(set(numbers.values())) < len(spellings):
+    if None in numbers.values():
+        return texts
+    spellings = {text if text.isdigit() else str(value) for text, value in numbers.items()}
+    if len(set(numbers.values())) < len(spellings):
         return texts
     return [None if text is None else numbers[text] for text in texts]
 

@@ -68,7 +68,8 @@ def lacking(name: str, header: Sequence[str], columns: Aliases, required: Sequen
 
 def records(text: str, separator: str, name: str, skipped: int = 0) -> Iterator[tuple[int, int, list[str]]]:
     """Each record's first and last line number and its cells. Quotes that do not wrap a cell are plain text."""
-    if separator == "::":
+    has_quoting = separator != "::"
+    if not has_quoting:
         text, separator = text.replace("::", UNSEPARATED), UNSEPARATED
     stream = io.StringIO(text, newline=None)
     for _ in range(skipped):
@@ -77,12 +78,14 @@ def records(text: str, separator: str, name: str, skipped: int = 0) -> Iterator[
     while line := stream.readline():
         first = last = last + 1
         cells = None
-        if '"' in line:
+        if has_quoting and '"' in line:
             resume = stream.tell()
             lines = chain([line], iter(stream.readline, ""))
             reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
             try:
                 cells = next(reader)
+                if separator not in ",;" and any("\n" in cell and separator in cell for cell in cells):
+                    raise csv.Error("Two stray quotes have swallowed the rows between them.")
                 last += reader.line_num - 1
             except csv.Error:
                 stream.seek(resume)

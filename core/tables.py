@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from core.blocks import read_blocks
 from core.cells import MISSING, Column, number
 from core.delimited import Aliases, Shape, find_shape, lacking, place_columns, records
 from core.errors import TasteWheelError
@@ -25,7 +26,6 @@ from core.files import File, decode
 
 HEAD_BYTES = 2**17
 """A file longer than this is worth streaming."""
-BLOCK_BYTES = 2**22
 MAX_ROWS = 2**28
 
 
@@ -63,18 +63,15 @@ class Table:
         cells = self.columns[column]
         readings = [[math.nan if text in MISSING else number(text, mark) for text in cells.values] for mark in ".,"]
         sound = [reading for reading in readings if None not in reading]
-        if not sound:
-            unread = [all(value is None for value in pair) for pair in zip(*readings, strict=True)]
-            self.refuse(column, unread, "is not a number")
-            likelier = min(readings, key=lambda reading: reading.count(None))
-            self.refuse(column, [value is None for value in likelier], "has another decimal mark than other rows")
+        options = [[value for value in pair if value is not None] for pair in zip(*sound or readings, strict=True)]
+        self.refuse(column, [not values for values in options], "is not a number")
         doubtful = [
-            text not in MISSING and first != last and ("," in text or self.separator == ";")
-            for text, first, last in zip(cells.values, sound[0], sound[-1], strict=True)
+            text not in MISSING and values[0] != values[-1] and ("," in text or self.separator == ";" or not sound)
+            for text, values in zip(cells.values, options, strict=True)
         ]
         self.refuse(column, doubtful, "could be a decimal or thousands. Save the numbers without thousands marks")
-        self.refuse(column, [abs(value or 0) > 1e18 for value in sound[0]], "is too large")
-        return cells.spread(sound[0], dtype)
+        self.refuse(column, [abs(values[0]) > 1e18 for values in options], "is too large")
+        return cells.spread([values[0] for values in options], dtype)
 
     def ids(self, column: str) -> Column:
         """A column of ids, refused if a spreadsheet has rounded them."""
@@ -135,43 +132,22 @@ def _read_records(text: str, name: str, shape: Shape) -> Table:
     return _finish(name, shape, columns, np.array(lines))
 
 
-def _read_regular(file: File, head: bytes, columns: Aliases, required: Sequence[str], order: Sequence[str]) -> Any:
+def _read_regular(
+    file: File, head: bytes, columns: Aliases, required: Sequence[str], order: Sequence[str]
+) -> Table | None:
     """The table, or None if the file is anything but UTF-8 with one whole record on each line."""
-    from pyarrow import csv
-
     try:
-        text = head[: head.rfind(b"\n")].decode("utf-8-sig")
+        text = head[: head.rfind(b"\n") + 1].decode("utf-8-sig")
         shape = find_shape(text, file.name, columns, required, order)
-    except (UnicodeDecodeError, TasteWheelError):
-        return None
-    step = len(shape.separator)  # "::" is read as two colons with an empty column between them
-    if step == 2 and ":" in text.replace("::", ""):
-        return None
-    wanted = [str(place * step) for place in shape.places.values()]
-    names = [str(place) for place in range((len(shape.header) - 1) * step + 1)]
-    quote = '"' if '"' in text else False
-    try:
         with file.open() as stream:
-            table = csv.read_csv(
-                stream,
-                csv.ReadOptions(column_names=names, skip_rows=shape.skipped, block_size=BLOCK_BYTES),
-                csv.ParseOptions(delimiter=shape.separator[0], quote_char=quote, ignore_empty_lines=False),
-                csv.ConvertOptions(
-                    include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
-                ),
-            )
-    except (pa.ArrowInvalid, ValueError):
+            found = [_from_arrow(cells) for cells in read_blocks(stream, shape)]
+    except (ValueError, TasteWheelError):
         return None
-    cells, lines = table.columns, range(shape.skipped + 1, shape.skipped + 1 + table.num_rows)
-    del table
-    found = [_from_arrow(cells.pop(0)) for _ in wanted]
     pa.default_memory_pool().release_unused()
-    repeated_header = all(shape.header[at] in one.values for at, one in zip(shape.places.values(), found, strict=True))
-    suspect = ("\n", "\r", "\0", *([] if quote and shape.separator in ",;" else ['"']))
-    texts = ["\x1f".join(column.values) for column in found]
-    if (repeated_header and any(shape.header)) or any(mark in text for text in texts for mark in suspect):
+    headings = zip(shape.places.values(), found, strict=True)
+    if any(shape.header) and all(shape.header[place] in column.values for place, column in headings):
         return None
-    return _finish(file.name, shape, found, lines)
+    return _finish(file.name, shape, found, range(shape.skipped + 1, shape.skipped + 1 + len(found[0].codes)))
 
 
 def _read_parquet(file: File, columns: Aliases, required: Sequence[str]) -> Table:
@@ -198,8 +174,10 @@ def _from_arrow(cells: pa.ChunkedArray) -> Column:
     if cells.null_count and pa.types.is_dictionary(cells.type):
         cells = cells.cast(cells.type.value_type)
     chunks = cells.dictionary_encode("encode").unify_dictionaries().chunks
-    codes = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=np.int32, casting="unsafe")
-    return Column([_as_text(value) for value in chunks[0].dictionary.to_pylist()], codes)
+    values = chunks[0].dictionary.to_pylist()
+    smallest = np.min_scalar_type(len(values))
+    codes = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=smallest, casting="unsafe")
+    return Column([value if type(value) is str else _as_text(value) for value in values], codes)
 
 
 def _as_text(value: Any) -> str:

@@ -76,6 +76,8 @@ def rating_matrix(
         elif feedback == "ratings":
             values = _out_of_five(rows, values, keep, report)
     if not keep.all():
+        if not keep.any():
+            raise TasteWheelError(f"No interaction is left. {' '.join(report)}")
         row, column, values = row[keep], column[keep], values[keep]
 
     matrix = _without_repeats(row, column, values, (len(known_users), len(item_ids)), feedback, report)

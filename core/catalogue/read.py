@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.catalogue import netflix, starter, tmdb
+from core.catalogue import join, netflix, starter
 from core.catalogue.assemble import assemble
 from core.catalogue.catalogue import DETAILS, About, Catalogue
 from core.catalogue.headings import KINDS, read_columns
@@ -37,7 +37,7 @@ def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
 
     progress("Reading the ratings", None)
     rated = _ratings_table(files, source)
-    ratings = netflix.read_ratings(roles["netflix"]) if "netflix" in roles else _interactions(rated, source)
+    ratings = netflix.read_ratings(roles["netflix"]) if "netflix" in roles else _interactions(rated, source, report)
 
     progress("Reading the titles", None)
     films: list[Film] | None = None
@@ -57,7 +57,7 @@ def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
         starter.add_labels(films, files["labels"])
 
     tag_source: Any = "starter" if "labels" in files else "table"
-    if "tags" in files and (MOVIELENS not in about.sources or source.tags_file):
+    if "tags" in files and (MOVIELENS not in about.sources or source.tags_file or table_key(files["tags"]) != "tags"):
         progress("Reading the tags", None)
         ids = [film["id"] for film in films]
         for film, tags in zip(
@@ -66,10 +66,9 @@ def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
             film["tags"] = [*film.get("tags", ()), *tags]
     if "tmdb" in roles:
         progress("Reading TMDb's data", None)
-        records = tmdb.join_tmdb(films, roles["tmdb"], report)
-        for film, record in zip(films, records, strict=True):
-            _merge(film, record, overrule="labels" in files)
-        about = replace(about, sources=(*about.sources, tmdb.CREDIT))
+        records = join.find_records(films, roles["tmdb"], report)
+        join.merge(films, records, overrule="labels" in files)
+        about = replace(about, sources=(*about.sources, join.CREDIT))
         tag_source = "tmdb" if any("tags" in record for record in records) else tag_source
     if MOVIELENS in about.sources and not any(film.get("tags") for film in films):
         progress("Reading the tags", None)
@@ -94,13 +93,17 @@ def _value_column(table: Table | None, source: Source) -> str | None:
     return next((name for name in names if table is not None and name in table), None)
 
 
-def _interactions(table: Table | None, source: Source) -> Interactions | None:
+def _interactions(table: Table | None, source: Source, report: Report) -> Interactions | None:
     if table is None:
         return None
+    if not len(table):
+        raise TasteWheelError(f"{table.name} has a header but no rows.")
     users, items, column = table.ids("user"), table.ids("item"), _value_column(table, source)
     if column is None:
         if source.feedback == "ratings":
             raise TasteWheelError(f"{table.name} has no rating column. Name its heading with --column rating=HEADING.")
+        if source.feedback is None:
+            report.append(f"Found no column of ratings or counts in {table.name}, so all interactions weigh the same.")
         return Interactions(users, items)
     values = table.numbers(column, np.float32)
     return Interactions(users, items, values, source.scale, lambda row, cause: table.fault(row, column, cause))
@@ -142,15 +145,6 @@ def _about(source: Source, files: dict[str, File], rated: Table | None, listed: 
     sources = tuple(credit for credit, due in credits.items() if due) or (f"Your own tables, from {source.name}.",)
     feedback = source.feedback or ("counts" if _value_column(rated, source) == "count" else "ratings")
     return About(source.name, noun, source.nouns or f"{noun}s", source.verb or verb, feedback, sources=sources)
-
-
-def _merge(film: Film, record: Film, overrule: bool) -> None:
-    """TMDb gives the tags and fills the gaps. It also overrules the starter's labels."""
-    for name, value in record.items():
-        if name == "tags" or not film.get(name) or (overrule and name in ("synopsis", "director", "cast")):
-            film[name] = value
-    titles = [*film.get("other_titles", ()), record.get("title"), *record.get("other_titles", ())]
-    film["other_titles"] = [title for title in titles if title and title != film.get("title")]
 
 
 def _add_movielens_tags(

@@ -21,7 +21,7 @@ KAGGLE = ("moviesmetadata", "keywords", "credits")
 
 _TABLE = re.compile(r"(\.(csv|tsv|tab|txt|dat|parquet|pq)|(?<=^u\.data)|(?<=^u\.item))(\.gz)?$", re.IGNORECASE)
 _REPLIES = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
-_NETFLIX = re.compile(r"(combined_data_\d+|training_set/mv_\d+)\.txt(\.gz)?", re.IGNORECASE)
+_NETFLIX = re.compile(r"(combined_data_\d+|(training_set/)?mv_\d+)\.txt(\.gz)?", re.IGNORECASE)
 _NOTES = ("readme", "license", "licence", "notes")
 
 

@@ -16,8 +16,16 @@ _FIRST_ARTICLE = re.compile(rf"^(?:(?:{_ARTICLES}) |l['’] ?)(?=.*\w)")
 _YEAR = re.compile(r"(.+?) ?\(((?:18|19|20)[0-9]{2})(?: ?[-–] ?(?:[0-9]{4})?)?\)\)?(?: \(V\))?")
 _BRACKET = re.compile(r"(.*[^ ]) \(((?:[^()]|\([^()]*\))+)\)")
 _ALSO_KNOWN = re.compile(r"^a\.?k\.?a\.? ", re.IGNORECASE)
-_LETTERS = str.maketrans({"&": " and ", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})
-_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+_LETTERS = str.maketrans(
+    {"&": " and ", "+": " and ", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i"}
+)
+_NUMERALS = {
+    word: str(value)
+    for words in ("one two three four five six seven eight nine ten eleven twelve", "- ii iii iv - vi vii viii ix")
+    for value, word in enumerate(words.split(), 1)
+}
+_PART = re.compile(r": | - |['’]s (?=[A-Z])")
+_ENTITY = re.compile(r"&#?\w{1,8};")
 _WORDS = re.compile(r"[^\W_]+")
 MAX_TITLE = 500
 """Longer text is not searched for brackets and articles."""
@@ -31,7 +39,7 @@ class Title(NamedTuple):
 
 def parse_title(text: str) -> Title:
     """``"Postman, The (Postino, Il) (1994)"`` is ``Title("The Postman", ["Il Postino"], 1994)``."""
-    text = " ".join(re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text).split())
+    text = " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text).split())
     if len(text) > MAX_TITLE:
         return Title(text, [], None)
     year, others = None, list[str]()
@@ -51,6 +59,14 @@ def title_key(title: str) -> str:
     text = _article_first(text, _LAST_ARTICLE).casefold()
     words = _WORDS.findall(_FIRST_ARTICLE.sub("", text.translate(_LETTERS)))
     return "".join(_NUMERALS.get(word, word) for word in words) or text
+
+
+def title_parts(title: str) -> list[str]:
+    """The shorter names that a title may go by: without its subtitle, or without its series or presenter."""
+    parts = []
+    for cut in _PART.finditer(title[:MAX_TITLE]):
+        parts += [title[cut.end() :], *([title[: cut.start()]] if cut[0] in (": ", " - ") else [])]
+    return parts
 
 
 def _article_first(title: str, pattern: re.Pattern[str]) -> str:

@@ -1,4 +1,4 @@
-"""Reading TMDb data, from API replies or Kaggle's tables, and joining it to a data set's films."""
+"""Reading TMDb data, from API replies or Kaggle's tables."""
 
 import ast
 import re
@@ -11,16 +11,11 @@ import orjson
 from core.catalogue.items import Film, year_in
 from core.catalogue.report import Report
 from core.catalogue.roles import table_key
-from core.catalogue.titles import TitleIndex
 from core.cells import number, whole_number
 from core.errors import TasteWheelError
 from core.files import File
 from core.tables import read_table
 
-CREDIT = (
-    "Keywords, synopses, credits and posters: TMDb (themoviedb.org). "
-    "This product uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise approved by TMDB."
-)
 CAST = 5
 MAX_REPLY = 2**25
 _KAGGLE_COLUMNS = {
@@ -31,32 +26,6 @@ _KAGGLE_COLUMNS = {
 _NAME = re.compile(r"""['"]name['"]: ?('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
 _DIRECTOR = re.compile(r"""job['"]: ?['"]Director['"][^{}]*""")
 _LEADING_ID = re.compile(rb'\{"id": ?([0-9]{1,18}),')
-
-
-def join_tmdb(films: list[Film], files: list[File], report: Report) -> list[Film]:
-    """TMDb's record of each film, or an empty one: by its id, or by title and year if the data set has no ids."""
-    linked = {film["tmdb_id"] for film in films if film.get("tmdb_id")}
-    records = read_tmdb(files, linked or None, report)
-    if linked:
-        found = [records.get(film.get("tmdb_id", 0), {}) for film in films]
-        report.add(found.count({}), "film", "Found no TMDb data for {}.")
-        return found
-    known = list(records.values())
-    by_imdb = {record["imdb_id"]: record for record in known if record.get("imdb_id")}
-    index = TitleIndex(*([record.get(name) or blank for record in known] for name, blank in _SEARCHED.items()))
-    matches = [index.find(film.get("title") or "", film.get("year"), film.get("other_titles", ())) for film in films]
-    found = [
-        by_imdb.get(film.get("imdb_id")) or ({} if match.item is None else known[match.item])
-        for film, match in zip(films, matches, strict=True)
-    ]
-    ties = sum(match.status == "tie" and not record for match, record in zip(matches, found, strict=True))
-    report.add(len(found) - found.count({}), "film", "Matched {} to TMDb without a table of links.")
-    report.add(ties, "film", "Left {} without TMDb data, because several there have that title and year.")
-    report.add(found.count({}) - ties, "film", "Found no TMDb data for {} by title and year.")
-    return found
-
-
-_SEARCHED: dict[str, Any] = {"title": "", "year": None, "other_titles": ()}
 
 
 def read_tmdb(files: list[File], wanted: set[int] | None, report: Report) -> dict[int, Film]:
