@@ -35,7 +35,7 @@ def similarities(shared: Path) -> Table:
     small, large = _read(shared, "ml-latest-small"), _read(shared, "ml-20m-catalogue")
     yield "Similarity", "Topics", "Size deviation", "Largest", "One-tag topics", "Table 2 pairs kept"
     for similarity in SIMILARITIES:
-        sizes = np.bincount(build_topics(small, TopicSettings(tag_similarity=similarity)).topic_of_tag)
+        sizes = np.bincount(build_topics(small, TopicSettings().replace(tag_similarity=similarity)).topic_of_tag)
         kept = _pairs_kept(shared, build_topics(large, AS_IN_THE_PAPER.replace(tag_similarity=similarity)))
         yield similarity, len(sizes), f"{sizes.std():.2f}", sizes.max(), f"{np.mean(sizes == 1):.0%}", f"{kept:.0%}"
 
@@ -45,7 +45,7 @@ def dial(shared: Path) -> Table:
     catalogue = _read(shared, "ml-latest-small")
     yield "Similarity", "Dial", "Worst seen film", "Held out: on the wheel", "In the top 12", "By chance", "Top 12 kept"
     for similarity in SIMILARITIES:
-        topics = build_topics(catalogue, TopicSettings(tag_similarity=similarity))
+        topics = build_topics(catalogue, TopicSettings().replace(tag_similarity=similarity))
         rng = np.random.default_rng(0)
         users = [_hold_out(topics, catalogue.history(user), rng) for user in catalogue.user_ids.to_pylist()]
         for specificity, means in zip(DIAL, np.nanmean(users, axis=0), strict=True):
@@ -95,7 +95,7 @@ def scale(shared: Path) -> Table:
 
 
 def _read(shared: Path, name: str) -> Catalogue:
-    return read_catalogue(Source(data=shared / "data" / name, tmdb=shared / "data/tmdb/movies.jsonl.gz"))
+    return read_catalogue(Source(data=str(shared / "data" / name), tmdb=str(shared / "data/tmdb/movies.jsonl.gz")))
 
 
 def _pairs_kept(shared: Path, topics: Topics) -> float:
@@ -131,7 +131,7 @@ def _reached(topics: Topics, chosen: np.ndarray, films: np.ndarray) -> float:
     return hits[films].mean() if len(films) else np.nan
 
 
-def _race(payoff: csr_array) -> tuple[float, float, float]:
+def _race(payoff: csr_array) -> tuple[float, ...]:
     """Each solver's seconds, and the worst coverage under fictitious play as a share of the optimum."""
     runs = []
     for _ in range(3):

@@ -10,7 +10,7 @@ from core.topics.clustering import cluster
 from core.topics.settings import MOST_CLUSTERED, TopicSettings
 from core.topics.similarity import TagVectors, unit_rows
 from core.topics.topics import Topics
-from core.topics.vocabulary import kept_tags, select
+from core.topics.vocabulary import genres_as_tags, kept_tags
 
 TAGS_A_TOPIC = 4.5
 FEWEST_TOPICS = 8
@@ -30,7 +30,12 @@ def build_topics(
     tags = kept_tags(catalogue.tags, settings.keep_notes)
     by_genre = not tags.names
     if by_genre:
-        tags = _genres_as_tags(catalogue)
+        tags = genres_as_tags(catalogue.genres, settings.keep_notes)
+    if not tags.names:
+        raise TasteWheelError(
+            f"{catalogue.about.name} has neither tags nor genres to make topics from. "
+            "Add a table of tags to it, or name TMDb data with --tmdb."
+        )
     by_count = np.argsort(-tags.counts, kind="stable")
     common, rare = np.sort(by_count[:most_clustered]), by_count[most_clustered:]
     size = len(common) if by_genre else _topic_count(settings.n_topics, len(by_count), len(common))
@@ -55,16 +60,6 @@ def build_topics(
     ranked = np.argsort(np.unique(groups[by_count], return_index=True)[1])
     topic_of_tag = np.argsort(ranked).astype(np.int32)[groups]
     return Topics(tags, topic_of_tag, _shares(tags, topic_of_tag, size), *_neighbours(centres[ranked]))
-
-
-def _genres_as_tags(catalogue: Catalogue) -> Labels:
-    genres = select(catalogue.genres, np.flatnonzero(catalogue.genres.counts))
-    if not genres.names:
-        raise TasteWheelError(
-            f"{catalogue.about.name} has neither tags nor genres to make topics from. "
-            "Add a table of tags to it, or name TMDb data with --tmdb."
-        )
-    return Labels([name.casefold() for name in genres.names], genres.matrix)
 
 
 def _topic_count(wanted: int | None, tags: int, clustered: int) -> int:

@@ -6,27 +6,29 @@ from pydantic import Field
 
 from core.settings import Settings
 
-MOST_CLUSTERED = 8_000
-"""How many tags are compared pair by pair. It bounds the memory of a build at about 1 GB."""
+MOST_CLUSTERED = 12_000
+"""How many tags are compared pair by pair. It bounds the memory of a build at about 2 GB."""
 
 
 class TopicSettings(Settings):
     """How tags are grouped into topics."""
 
     tag_similarity: Literal["cooccurrence", "paper", "semantic"] = Field(
-        "cooccurrence",
+        default="cooccurrence",
         description="How tags are compared: by the tags that they appear with, by the paper's written formula, "
         "or also by meaning (needs the extra 'semantic')",
     )
     n_topics: int | None = Field(
-        None, ge=1, le=MOST_CLUSTERED, description="How many topics to make; by default, 2 for every 9 tags"
+        default=None, ge=1, le=MOST_CLUSTERED, description="How many topics to make; by default, 2 for every 9 tags"
     )
     linkage: Literal["complete", "average", "single"] = Field(
-        "complete", description="How the distance between two groups of tags is measured"
+        default="complete", description="How the distance between two groups of tags is measured"
     )
-    keep_notes: bool = Field(False, description="Keep tags that are production notes, such as 'independent film'")
+    keep_notes: bool = Field(
+        default=False, description="Keep tags that are production notes, such as 'independent film'"
+    )
     embedding_model: str = Field(
-        "Xenova/all-MiniLM-L6-v2",
+        default="Xenova/all-MiniLM-L6-v2",
         min_length=1,
         description="The ONNX sentence model of semantic topics: a Hugging Face name or a folder",
     )

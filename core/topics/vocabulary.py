@@ -35,6 +35,10 @@ NOTES = frozenset(
         "clv",
         "dvd",
         "dvd-video",
+        "favorite",
+        "favorites",
+        "favourite",
+        "favourites",
         "imdb top 250",
         "in netflix queue",
         "seen live",
@@ -46,17 +50,26 @@ NOTES = frozenset(
 
 def kept_tags(tags: Labels, keep_notes: bool) -> Labels:
     """The tags on at least five films, without production notes."""
-    counts = tags.counts * np.array([keep_notes or name not in NOTES for name in tags.names], dtype=bool)
+    counts = _subject_counts(tags, keep_notes)
     tagged = _films_with(tags, counts > 0)
     wanted = tagged / 2 if tagged < SMALL_CATALOGUE else 1
     fewest = FEWEST_FILMS
     while fewest > 1 and _films_with(tags, counts >= fewest) < wanted:
         fewest -= 1
-    return select(tags, np.flatnonzero(counts >= fewest))
+    return _select(tags, np.flatnonzero(counts >= fewest))
 
 
-def select(labels: Labels, positions: np.ndarray) -> Labels:
-    """Only the labels at these positions."""
+def genres_as_tags(genres: Labels, keep_notes: bool) -> Labels:
+    """Every genre in use, case-folded like a tag. MovieLens's genre IMAX is a production note."""
+    tags = Labels([name.casefold() for name in genres.names], genres.matrix)
+    return _select(tags, np.flatnonzero(_subject_counts(tags, keep_notes)))
+
+
+def _subject_counts(tags: Labels, keep_notes: bool) -> np.ndarray:
+    return tags.counts * np.array([keep_notes or name not in NOTES for name in tags.names], dtype=bool)
+
+
+def _select(labels: Labels, positions: np.ndarray) -> Labels:
     return Labels([labels.names[position] for position in positions], labels.matrix[:, positions].sorted_indices())
 
 

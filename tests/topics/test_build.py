@@ -64,7 +64,7 @@ def test_one_tag_makes_one_topic():
 
 @pytest.mark.parametrize("tags", [[], ["sequel"]])
 def test_without_tags_each_genre_is_a_topic(tags):
-    topics = build([tags] * 3, [["Drama", "Sci-Fi"], ["Sci-Fi"], []], n_topics=50, tag_similarity="semantic")
+    topics = build([tags] * 3, [["Drama", "Sci-Fi"], ["Sci-Fi", "IMAX"], []], n_topics=50, tag_similarity="semantic")
     assert topics.labels.names == ["sci-fi", "drama"]
     assert topics.shares.toarray().tolist() == [[0.5, 0.5], [1, 0], [0, 0]]
 
