@@ -95,7 +95,7 @@ def scale(shared: Path) -> Table:
 
 
 def _read(shared: Path, name: str) -> Catalogue:
-    return read_catalogue(Source(data=str(shared / "data" / name), tmdb=str(shared / "data/tmdb/movies.jsonl.gz")))
+    return read_catalogue(Source.pick({"data": shared / "data" / name, "tmdb": shared / "data/tmdb/movies.jsonl.gz"}))
 
 
 def _pairs_kept(shared: Path, topics: Topics) -> float:
