@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,6 +13,7 @@ MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan
 """How programs and people write that an id or a number is unknown."""
 
 _WHOLE = re.compile(r"(-?[0-9]{1,18})(?:[.,]00?)?|[1-9][0-9]{0,2}([,. '’\xa0\u202f])[0-9]{3}(?:\2[0-9]{3}){0,4}")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 _NUMBER = {
     point: re.compile(
         rf"[-+]?(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group} '’\xa0\u202f][0-9]{{3}})+)"
@@ -42,6 +44,13 @@ class Column:
     def spread(self, results: Sequence[Any], dtype: Any) -> np.ndarray:
         """One result for each row, from one for each of ``values``."""
         return np.array(results, dtype)[self.codes]
+
+
+def tidy(text: str) -> str:
+    """Trimmed text with composed accents and ordinary spaces, and no control codes that a terminal would obey."""
+    if not text.isprintable():
+        text = _CONTROLS.sub("", text).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def whole_number(text: str) -> int | None:

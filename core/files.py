@@ -56,7 +56,9 @@ def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    best = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False).best()
+    readings = from_bytes(data, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    # Its own ranking can put Windows-1252 above valid UTF-8 in a short file.
+    best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if best is None or "\0" in str(best):
         raise TasteWheelError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     return str(best)

@@ -19,7 +19,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.blocks import read_blocks
-from core.cells import MISSING, Column, number
+from core.cells import MISSING, Column, number, tidy
 from core.delimited import Aliases, Shape, find_shape, lacking, place_columns, records
 from core.errors import TasteWheelError
 from core.files import File, decode
@@ -52,11 +52,11 @@ class Table:
         """Each row's cell, or "" where it is blank or the file has no such column."""
         return self.columns[column].tolist() if column in self else [""] * len(self)
 
-    def numbers(self, column: str, dtype: Any = np.float64) -> np.ndarray:
+    def numbers(self, column: str, dtype: Any = np.float64, counts: bool = False) -> np.ndarray:
         """Each row's number, or NaN where it is missing or the file has no such column.
 
         Decimal commas and thousands marks are read if the column can be read in only one way. "1.234" is also taken
-        as a decimal unless semicolons separate the cells.
+        as a decimal unless semicolons separate the cells. In a column of ``counts``, doubt means thousands.
         """
         if column not in self:
             return np.full(len(self), np.nan, dtype)
@@ -69,9 +69,11 @@ class Table:
             text not in MISSING and values[0] != values[-1] and ("," in text or self.separator == ";" or not sound)
             for text, values in zip(cells.values, options, strict=True)
         ]
-        self.refuse(column, doubtful, "could be a decimal or thousands. Save the numbers without thousands marks")
-        self.refuse(column, [abs(values[0]) > 1e18 for values in options], "is too large")
-        return cells.spread([values[0] for values in options], dtype)
+        if not counts:
+            self.refuse(column, doubtful, "could be a decimal or thousands. Save the numbers without thousands marks")
+        results = [max(values) if doubt else values[0] for values, doubt in zip(options, doubtful, strict=True)]
+        self.refuse(column, [abs(value) > 1e18 for value in results], "is too large")
+        return cells.spread(results, dtype)
 
     def ids(self, column: str) -> Column:
         """A column of ids, refused if a spreadsheet has rounded them."""
@@ -171,12 +173,14 @@ def _read_parquet(file: File, columns: Aliases, required: Sequence[str]) -> Tabl
 def _from_arrow(cells: pa.ChunkedArray) -> Column:
     if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type) or not len(cells):
         return Column.of(map(_as_text, cells.to_pylist()))
-    if cells.null_count and pa.types.is_dictionary(cells.type):
-        cells = cells.cast(cells.type.value_type)
-    chunks = cells.dictionary_encode("encode").unify_dictionaries().chunks
+    chunks = cells.dictionary_encode().unify_dictionaries().chunks
     values = chunks[0].dictionary.to_pylist()
+    indices = [chunk.indices for chunk in chunks]
+    if cells.null_count:
+        indices = [part.cast(pa.int32()).fill_null(len(values)) for part in indices]
+        values.append(None)
     smallest = np.min_scalar_type(len(values))
-    codes = np.concatenate([np.from_dlpack(chunk.indices) for chunk in chunks], dtype=smallest, casting="unsafe")
+    codes = np.concatenate([np.from_dlpack(part) for part in indices], dtype=smallest, casting="unsafe")
     return Column([value if type(value) is str else _as_text(value) for value in values], codes)
 
 
@@ -190,7 +194,7 @@ def _as_text(value: Any) -> str:
 
 def _finish(name: str, shape: Shape, found: list[Column], lines: Any) -> Table:
     """Trim the cells, and drop the rows in which all are blank."""
-    found = [Column([value.strip() for value in column.values], column.codes) for column in found]
+    found = [Column([*map(tidy, column.values)], column.codes) for column in found]
     if all("" in column.values for column in found):
         filled = np.logical_or.reduce([column.spread([*map(bool, column.values)], bool) for column in found])
         found = [Column(column.values, column.codes[filled]) for column in found]

@@ -24,6 +24,10 @@ def films_of(table: Table, column: str, report: Report) -> list[Film]:
     """A film for each id in ``column``, described by the first row that has it."""
     cells = table.ids(column)
     ids = as_ids(cells.values)
+    if column == "id" and len(table) > 1 and not any(table.text(name)[-1] for name in ("title", "genres")):
+        without_footer = as_ids([None if code == cells.codes[-1] else cell for code, cell in enumerate(cells.values)])
+        if isinstance(ids[cells.codes[-1]], str) and not any(isinstance(item, str) for item in without_footer):
+            ids = without_footer  # a last row such as "Total" must not turn the other ids into text
     first_rows = np.full(len(ids), len(table))
     np.minimum.at(first_rows, cells.codes, np.arange(len(table)))
     rows: dict[Any, int] = {}

@@ -10,7 +10,7 @@ from pyarrow import csv
 
 from core.catalogue.items import Film, year_in
 from core.catalogue.ratings import Interactions
-from core.cells import Column
+from core.cells import Column, tidy
 from core.errors import TasteWheelError
 from core.files import File, decode
 
@@ -26,7 +26,7 @@ def read_titles(file: File) -> list[Film]:
             title = found[4].rstrip(found[2])
             if re.fullmatch(r'"(?:[^"]|"")*+"', title):
                 title = title[1:-1].replace('""', '"')
-            films.setdefault(int(found[1]), {"id": int(found[1]), "title": title.strip(), "year": year_in(found[3])})
+            films.setdefault(int(found[1]), {"id": int(found[1]), "title": tidy(title), "year": year_in(found[3])})
         elif films and line.strip(",; \t"):
             raise TasteWheelError(f"{file.name}, line {count}: expected id,year,title, not {line[:40]!r}.")
     return list(films.values())

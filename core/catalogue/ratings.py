@@ -48,13 +48,10 @@ def rating_matrix(
         report.add(np.count_nonzero(bad & keep), "interaction", sentence)
         keep[bad] = False
 
-    user_ids = as_ids(users.values)
-    known_users = sorted(set(user_ids) - {None})
-    positions = {user: position for position, user in enumerate(known_users)}
-    row = users.spread([positions.get(user, -1) for user in user_ids], np.int32)
     found = zip(items.values, locate(items.values, item_ids), strict=True)
     column = items.spread([-2 if item is None or item in MISSING else place for item, place in found], np.int32)
-    drop((row < 0) | (column == -2), "Dropped {} with no user or no item.")
+    anonymous = users.spread([user is None or user in MISSING for user in users.values], bool)
+    drop(anonymous | (column == -2), "Dropped {} with no user or no item.")
     if (unknown := keep & (column == -1)).any():
         example = f"{items.values[items.codes[unknown.argmax()]]!r:.40}"
         if np.array_equal(unknown, keep):
@@ -78,16 +75,25 @@ def rating_matrix(
     if not keep.all():
         if not keep.any():
             raise TasteWheelError(f"No interaction is left. {' '.join(report)}")
-        row, column, values = row[keep], column[keep], values[keep]
+        users, column, values = Column(users.values, users.codes[keep]), column[keep], values[keep]
 
+    known_users, row = _number_users(users, report)
     matrix = _without_repeats(row, column, values, (len(known_users), len(item_ids)), feedback, report)
     if feedback == "counts":
         matrix.data = quintiles(matrix)
         report.add(matrix.nnz, "count", "Turned {} into each user's quintiles, 1 to 5.")
-    active = np.flatnonzero(np.diff(matrix.indptr))
-    if len(active) < len(known_users):
-        matrix, known_users = matrix[active], [known_users[user] for user in active]
     return known_users, matrix, feedback
+
+
+def _number_users(users: Column, report: Report) -> tuple[list[Any], np.ndarray]:
+    """The sorted ids of the users who have rows, and each row's position among them."""
+    active = np.zeros(len(users.values), bool)
+    active[users.codes] = True
+    ids = as_ids([user if has_rows else None for user, has_rows in zip(users.values, active.tolist(), strict=True)])
+    positions = {user: position for position, user in enumerate(sorted(set(ids) - {None}))}
+    alike = len(positions) - len({str(user).casefold() for user in positions})
+    report.add(alike, "user id", "Kept {} apart from others that differ only in letter case.")
+    return list(positions), users.spread([positions.get(user, -1) for user in ids], np.int32)
 
 
 def quintiles(counts: csr_array) -> np.ndarray:

@@ -47,6 +47,8 @@ def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
     elif "items" in files:
         listed = read_columns(files["items"], source, ["id"], DETAIL_COLUMNS)
         films = films_of(listed, "id", report)
+        if "title" not in listed:
+            report.append(f"Found no column of titles in {listed.name}.")
     if "links" in files:
         films = add_links(films, files["links"], source, report)
     if films is None:
@@ -57,18 +59,19 @@ def read_catalogue(source: Source, progress: Progress = silent) -> Catalogue:
         starter.add_labels(films, files["labels"])
 
     tag_source: Any = "starter" if "labels" in files else "table"
-    if "tags" in files and (MOVIELENS not in about.sources or source.tags_file or table_key(files["tags"]) != "tags"):
+    users_tags = MOVIELENS in about.sources and not source.tags_file
+    if "tags" in files and not (users_tags and table_key(files["tags"]) == "tags"):
         progress("Reading the tags", None)
         ids = [film["id"] for film in films]
-        for film, tags in zip(
-            films, read_tags(files["tags"], files.get("tag_names"), source, ids, report), strict=True
-        ):
+        own = read_tags(files.pop("tags"), files.get("tag_names"), source, ids, report)
+        for film, tags in zip(films, own, strict=True):
             film["tags"] = [*film.get("tags", ()), *tags]
     if "tmdb" in roles:
         progress("Reading TMDb's data", None)
         records = join.find_records(films, roles["tmdb"], report)
         join.merge(films, records, overrule="labels" in files)
-        about = replace(about, sources=(*about.sources, join.CREDIT))
+        if any(records):
+            about = replace(about, sources=(*about.sources, join.CREDIT))
         tag_source = "tmdb" if any("tags" in record for record in records) else tag_source
     if MOVIELENS in about.sources and not any(film.get("tags") for film in films):
         progress("Reading the tags", None)
@@ -105,7 +108,7 @@ def _interactions(table: Table | None, source: Source, report: Report) -> Intera
         if source.feedback is None:
             report.append(f"Found no column of ratings or counts in {table.name}, so all interactions weigh the same.")
         return Interactions(users, items)
-    values = table.numbers(column, np.float32)
+    values = table.numbers(column, np.float32, counts=column == "count" or source.feedback == "counts")
     return Interactions(users, items, values, source.scale, lambda row, cause: table.fault(row, column, cause))
 
 

@@ -65,7 +65,11 @@ def title_parts(title: str) -> list[str]:
     """The shorter names that a title may go by: without its subtitle, or without its series or presenter."""
     parts = []
     for cut in _PART.finditer(title[:MAX_TITLE]):
-        parts += [title[cut.end() :], *([title[: cut.start()]] if cut[0] in (": ", " - ") else [])]
+        before, after = title[: cut.start()], title[cut.end() :]
+        if cut[0] in (": ", " - "):
+            parts += [before, after]
+        elif " " in before:  # "Monty Python's Life of Brian", but not "Father's Day"
+            parts.append(after)
     return parts
 
 

@@ -11,7 +11,7 @@ import orjson
 from core.catalogue.items import Film, year_in
 from core.catalogue.report import Report
 from core.catalogue.roles import table_key
-from core.cells import number, whole_number
+from core.cells import number, tidy, whole_number
 from core.errors import TasteWheelError
 from core.files import File
 from core.tables import read_table
@@ -55,10 +55,10 @@ def _record(reply: dict[str, Any]) -> Film:
     """What the catalogue needs of a reply, without the values that it lacks."""
 
     def text(name: str) -> str:
-        return (reply.get(name) or "").strip()
+        return tidy(reply.get(name) or "")
 
     def names(entries: Iterable[dict[str, Any]] | None) -> list[str]:
-        return [name for entry in entries or () if (name := (entry.get("name") or "").strip())]
+        return [name for entry in entries or () if (name := tidy(entry.get("name") or ""))]
 
     keywords, credits = reply.get("keywords") or [], reply.get("credits") or {}
     record = {
