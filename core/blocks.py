@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.delimited import MAX_CELL, Shape
+from core.files import MAX_UNPACKED
 
 BLOCK_BYTES = 2**22
 THREADS = min(os.cpu_count() or 1, 4)
@@ -30,8 +31,8 @@ def read_blocks(stream: IO[bytes], shape: Shape) -> Iterator[pa.ChunkedArray]:
     with ThreadPoolExecutor(THREADS) as pool:
         while block := stream.read(BLOCK_BYTES):
             rest = stream.readline(MAX_CELL)
-            if len(rest) == MAX_CELL:
-                raise ValueError("A line does not end.")
+            if len(rest) == MAX_CELL or len(parsed) * BLOCK_BYTES > MAX_UNPACKED:
+                raise ValueError("A line or the file does not end.")
             waiting.append(pool.submit(_parse, block + rest, shape))
             if len(waiting) > THREADS:
                 parsed.append(waiting.popleft().result())

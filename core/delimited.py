@@ -75,12 +75,13 @@ def records(text: str, separator: str, name: str, skipped: int = 0) -> Iterator[
     for _ in range(skipped):
         stream.readline()
     last = skipped
+    scanned = 0  # a stray quote was followed to this line in vain, and following more to it would be quadratic
     while line := stream.readline():
         first = last = last + 1
         cells = None
         if has_quoting and '"' in line:
             resume = stream.tell()
-            lines = chain([line], iter(stream.readline, ""))
+            lines = chain([line], iter(stream.readline, "") if first >= scanned else ())
             reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
             try:
                 cells = next(reader)
@@ -88,6 +89,7 @@ def records(text: str, separator: str, name: str, skipped: int = 0) -> Iterator[
                     raise csv.Error("Two stray quotes have swallowed the rows between them.")
                 last += reader.line_num - 1
             except csv.Error:
+                scanned = max(scanned, first + reader.line_num - 1)
                 stream.seek(resume)
                 cells = _split_loosely(line, separator, f"{name}, line {first}")
         yield first, last, cells or line.rstrip("\n").split(separator)

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from core.errors import TasteWheelError
 
-MAX_BYTES = 2**31
+MAX_BYTES = 2**30
 """The most that is read from one file into memory."""
 MAX_UNPACKED = 2**33
 MAX_FILES = 500_000
@@ -47,7 +47,7 @@ class File:
             while block := stream.read(2**24):
                 data += block
                 if len(data) > MAX_BYTES:
-                    raise TasteWheelError(f"{self.name} is over {MAX_BYTES >> 30} GB. Save it as Parquet or plain CSV.")
+                    raise TasteWheelError(f"{self.name} is over {MAX_BYTES >> 30} GB, too much to read at once.")
         return bytes(data)
 
 

@@ -12,6 +12,7 @@ from pyarrow import parquet
 
 from core import blocks, files, tables
 from core.cells import as_ids, locate
+from core.delimited import records
 from core.errors import TasteWheelError
 from core.files import File, decode, list_files
 from core.tables import read_table
@@ -72,6 +73,13 @@ def test_one_column_keeps_its_commas():
 def test_stray_quotes_are_text_and_swallow_no_rows():
     table = read('title\tyear\n"Weird Al" Y\t1\n"Heroes\t2\nLow\t3\n12"\t4\n')
     assert table.text("title") == ['"Weird Al" Y', '"Heroes', "Low", '12"']
+
+
+def test_a_chain_of_stray_quotes_is_followed_only_once(monkeypatch):
+    fed, reader = [], csv.reader
+    monkeypatch.setattr(csv, "reader", lambda lines, **how: reader((fed.append(1) or line for line in lines), **how))
+    assert len(list(records('x"\t"y\n' * 500, "\t", "chain"))) == 500
+    assert len(fed) < 1500
 
 
 def test_a_file_without_a_header_is_read_in_the_given_order():

@@ -303,10 +303,10 @@ def damage(data, chance):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_damaged_file_gives_a_sound_catalogue_or_a_message(layout, tmp_path, rounds=60):
+def test_a_damaged_file_gives_a_sound_catalogue_or_a_message(layout, tmp_path):
     chance = random.Random(layout)
     files = LAYOUTS[layout] | {"t.jsonl": jsonl(reply(2, "The Heist", 1999, "vault", runtime=90), {"id": 1})}
-    for _ in range(rounds):
+    for _ in range(60):
         name = chance.choice(list(files))
         data = write(tmp_path / "set", files | {name: damage(files[name], chance)})
         if chance.random() < 0.2:
