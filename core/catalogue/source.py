@@ -80,8 +80,6 @@ class Source(Settings):
         if self.data is None:
             files = [File(name, Path(str(resources.files("core.data") / name))) for name in STARTER_FILES]
             roles = {role: [file] for role, file in zip(("ratings", "items", "labels"), files, strict=True)}
-            if not Path(str(files[2].origin)).exists():
-                del roles["labels"]
         else:
             chosen = {role: getattr(self, f"{role}_file") for role in ("ratings", "items", "tags", "tag_names")}
             roles = find_roles(_path(self.data), {role: name for role, name in chosen.items() if name})
