@@ -3,10 +3,13 @@
 With d(k) = 1 / log2(k + 1) at rank k, and a film relevant when its held-out rating is 4 or more.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from core.compiled import kernel
+from core.recommend.batch import Batch
 from core.recommend.calibration import RELEVANT
 
 PAPER_METRICS = ("precision", "ndcg", "alpha_ndcg", "err_ia", "s_recall", "dng", "eild", "eild_rel")
@@ -41,7 +44,7 @@ class Judge:
         held_out: csr_array | None = None,
         binary: bool = False,
     ) -> None:
-        """``intents`` is people x aspects, ``surprise`` comes from ``self_information``, ``held_out`` is people x films.
+        """``intents`` is people x aspects, ``surprise`` each film's novelty, and ``held_out`` people x films.
 
         With ``binary`` feedback every held-out film is relevant, with a gain of 1 and a stop probability of 1/2.
         """
@@ -62,6 +65,18 @@ class Judge:
         if liked.nnz:
             relevant = liked.indptr.astype(np.int32), liked.indices.astype(np.int32)
             _ideal_alpha_dcg(*relevant, *self._entries, self._discount, np.ones(aspects.shape[1]), self._alpha_ideal)
+
+    @classmethod
+    def of(cls, batch: Batch, n: int, held_out: csr_array | None = None, binary: bool = False) -> "Judge":
+        """For a batch's people, with its aspects and intents. A film that no training user saw counts as seen once."""
+        users = np.count_nonzero(np.diff(batch.engine.ratings.indptr))
+        surprise = -np.log2(np.maximum(batch.engine.popularity, 1) / users)
+        return cls(batch.aspects, batch.intents, surprise, n, held_out, binary)
+
+    def one(self, items: Sequence[int]) -> dict[str, float]:
+        """The metrics of a list of up to ``n`` films, when there is one person."""
+        padded = np.array([[*items, *[-1] * (len(self._discount) - len(items))]])
+        return {name: float(values[0]) for name, values in self(padded).items()}
 
     def __call__(self, items: np.ndarray) -> dict[str, np.ndarray]:
         """Each metric for each person, from lists (people x n) that -1 pads. An empty list scores 0."""
@@ -86,11 +101,6 @@ class Judge:
             "novelty": _share((self._surprise[known] * listed).sum(axis=1), listed.sum(axis=1)),
         }
         return {name: values[name] for name in self._names}
-
-
-def self_information(popularity: np.ndarray, ratings: csr_array) -> np.ndarray:
-    """-log2 of the share of users who saw each film. A film that nobody saw counts as seen once."""
-    return -np.log2(np.maximum(popularity, 1) / np.count_nonzero(np.diff(ratings.indptr)))
 
 
 def _gain(ratings: np.ndarray) -> np.ndarray:

@@ -1,24 +1,120 @@
-"""Balanced: the films most likely to be liked, arranged so that the list is expected to do well on every measure."""
+"""Balanced: the films most likely to be liked, arranged to cover a person's interests and to differ from each other.
+
+Relevance blends EASE with the scores of like-minded people. Each step then takes the film that adds most to a weighted
+sum of what the paper's metrics are expected to gain. Covering an aspect is hedged: a listed film uses the aspect up
+only as far as it is likely to be liked. Every term is relative to the person's own best candidates, so one lambda
+suits any history, catalogue and kind of aspect. A film's score is that sum, so scores need not fall down the list.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from core.recommend import baselines
-from core.recommend.batch import Batch, Ranking
+from core.recommend.batch import Batch, Evidence, Ranking
+from core.recommend.engine import Engine
 from core.recommend.greedy import COVERAGE, MEAN_DISTANCE, QUALITY, Coverage, Slates, choose
+from core.recommend.peers import Fit, Peers, fit_peers
 from core.recommend.settings import MethodSettings
+from core.store import Values
 
 CANDIDATES = 100
+PEER_WEIGHT = 0.75
+"""The peers' part of the relevance. It shrinks when they are only a sample of the users whom EASE learnt from."""
+
+_LEADERS = 10
+_peers: WeakKeyDictionary[Engine, Peers] = WeakKeyDictionary()
+
+
+class Mix(NamedTuple):
+    """At lambda 0.5, each term's weight at rank k is its weight times k to the power of its trend; relevance weighs 1.
+
+    Chosen on validation splits by ``benchmarks/tune_balanced.py``.
+    """
+
+    interests: float = 0.32
+    interests_trend: float = 0.12
+    breadth: float = 0.23
+    breadth_trend: float = -0.31
+    new_aspects: float = 0.19
+    new_aspects_trend: float = -0.69
+    distance: float = 0.24
+    distance_trend: float = 0.68
+    hedge: float = 0.59
+    """How much of an aspect a film of relevance 1 uses up."""
 
 
 def balanced(batch: Batch, settings: MethodSettings, n: int) -> Ranking:
+    """Lambda 0 lists by relevance alone."""
     assert settings.lambda_ is not None
-    base = baselines.ease(batch, settings, max(CANDIDATES, n))
+    return arrange(batch, candidates(batch, peers_of(batch.engine), max(CANDIDATES, n)), settings.lambda_, n, Mix())
+
+
+def peers_of(engine: Engine) -> Peers:
+    """Fitted on first use, and saved with the engine's other parts."""
+
+    def fit() -> Values:
+        engine.progress("Learning from people with like taste", None)
+        return fit_peers(engine.ratings, engine.seed, Fit())
+
+    if engine not in _peers:
+        _peers[engine] = Peers(**engine.store.part("peers", fit))
+    return _peers[engine]
+
+
+def candidates(batch: Batch, peers: Peers, width: int, peer_weight: float = PEER_WEIGHT) -> Ranking:
+    """EASE's best films, in its order, with the blended relevance, which is about 1 for a person's best ten."""
+    base = baselines.ease(batch, MethodSettings(method="ease"), width)
+    theirs = peers.scores(batch.seeds, base.items) * (base.items >= 0)
+    by_peers = peer_weight * np.sqrt(peers.share) * (peers.row_of[base.items] >= 0)
+    ease_factor, peer_factor = (1 - by_peers) * _one_over_best(base.scores), by_peers * _one_over_best(theirs)
+    relevance = np.maximum(ease_factor * base.scores + peer_factor * theirs, 0)
+
+    @cache
+    def parts(person: int) -> Callable[[int], np.ndarray]:
+        return peers.parts(batch.seeds[person : person + 1])
+
+    def evidence(person: int, item: int) -> Evidence:
+        assert base.evidence
+        own, cell = base.evidence(person, item), (person, np.argmax(base.items[person] == item))
+        amounts = ease_factor[cell] * own.amounts + peer_factor[cell] * parts(person)(item)
+        return own._replace(weights=amounts / own.ratings)
+
+    return Ranking(np.where(relevance > 0, base.items, np.int32(-1)), relevance, evidence)
+
+
+def arrange(batch: Batch, base: Ranking, lambda_: float, n: int, mix: Mix) -> Ranking:
+    """Choose ``n`` of the candidates. Weights stay as at rank 10 further down."""
     slates = Slates.of(base.items, batch.aspects)
-    chance = slates.by_entry(0.5 * base.scores / np.maximum(base.scores[:, :1], 1e-9))
-    wanted = Coverage(batch.intents[slates.entry_rows, slates.aspects.indices] * chance, chance)
-    weights = np.zeros((n, COVERAGE + 1))
-    weights[:, [QUALITY, MEAN_DISTANCE, COVERAGE]] = 1 - settings.lambda_, settings.lambda_ / 2, settings.lambda_ / 2
-    choice = choose(slates, base.scores, weights, [wanted], standardise=True)
-    terms = {"relevance": choice.terms[QUALITY], "interests": choice.terms[COVERAGE]}
-    terms["variety"] = choice.terms[MEAN_DISTANCE]
+    rows, relevance = slates.entry_rows, slates.by_entry(base.scores)
+
+    def relative(gain: np.ndarray) -> np.ndarray:
+        """Scaled so that a person's candidates gain 1 on average, weighed by their relevance."""
+        totals = np.bincount(rows, gain * relevance, len(base.items))
+        return gain * (base.scores.sum(axis=1) / np.where(totals > 0, totals, np.inf))[rows]
+
+    each, used = relative(np.ones(len(rows))), np.minimum(mix.hedge * relevance, 1)
+    coverages = {
+        "interests": Coverage(relevance * relative(batch.intents[rows, slates.aspects.indices]), used),
+        "breadth": Coverage(relevance * each, used),
+        "new_aspects": Coverage(each, np.ones(len(rows))),
+    }
+    places = {name: COVERAGE + offset for offset, name in enumerate(coverages)} | {"distance": MEAN_DISTANCE}
+    ranks = np.minimum(np.arange(n) + 1.0, _LEADERS)
+    weights = np.zeros((n, COVERAGE + len(coverages)))
+    weights[:, QUALITY] = 1 - lambda_
+    for name, place in places.items():
+        weights[:, place] = lambda_ * getattr(mix, name) * ranks ** getattr(mix, f"{name}_trend")
+    choice = choose(slates, base.scores, weights, list(coverages.values()))
+    terms = {name.replace("_", " "): choice.terms[place] for name, place in {"relevance": QUALITY, **places}.items()}
     return Ranking(choice.take(base.items, -1), choice.terms.sum(axis=0), base.evidence, terms)
+
+
+def _one_over_best(scores: np.ndarray) -> np.ndarray:
+    """One over the mean of the best few positive scores of each row, or 0."""
+    best = np.maximum(np.sort(scores, axis=1)[:, -_LEADERS:], 0)
+    totals = best.sum(axis=1, keepdims=True)
+    return np.count_nonzero(best, axis=1, keepdims=True) / np.where(totals > 0, totals, 1)

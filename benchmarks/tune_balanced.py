@@ -1,0 +1,132 @@
+"""Choose Balanced's constants and check EASE's, on a validation split inside the first training fold.
+
+python -m benchmarks.tune_balanced --shared ../shared [peers] [mix] [penalty] [predictors]
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import core
+from core.compiled import spread
+from core.evaluate import paper
+from core.evaluate.folds import split
+from core.evaluate.metrics import PAPER_METRICS, WITHOUT_RATINGS, Judge
+from core.recommend.balanced import CANDIDATES, PEER_WEIGHT, Mix, arrange, candidates, peers_of
+from core.recommend.batch import Batch, Ranking
+from core.recommend.ease import fit_ease, fit_films, open_ease, suited_penalty
+from core.recommend.engine import Engine
+from core.recommend.methods import rank
+from core.recommend.peers import Fit, Peers, fit_peers
+from core.recommend.ranking import best_of
+from core.recommend.settings import MethodSettings
+from core.store import Values
+
+DATA_SETS = ("ml-1m", "ml-latest-small", "lastfm-2k")
+LEAD = 1.25
+HELD_MARGIN = 1.01
+
+
+class Validation:
+    """A fifth of the first training fold, held out from the rest of it. That fold's test ratings are never read."""
+
+    def __init__(self, folder: Path) -> None:
+        catalogue = core.load(folder).catalogue
+        fold = split(split(catalogue.ratings).train, seed=1)
+        users, aspects = fold.users(), catalogue.genres.matrix
+        self.name, self.ratings, self.engine = folder.name, fold.train, Engine(fold.train)
+        self.batch = Batch.plain(self.engine, fold.train[users], aspects)
+        self._judge = Judge(aspects, self.batch.intents, np.zeros(catalogue.size), 10, fold.test[users])
+
+    def means(self, items: np.ndarray) -> np.ndarray:
+        values = self._judge(items)
+        return np.array([values[metric].mean() for metric in PAPER_METRICS])
+
+    def ease_ndcg(self, fitted: Values) -> float:
+        return self.means(best_of(self.batch, open_ease(fitted).scores(self.batch.histories), 10)[0])[1]
+
+    def blend_ndcg(self, peers: Peers, weight: float) -> float:
+        base = candidates(self.batch, peers, CANDIDATES, weight)
+        return self.means(arrange(self.batch, base, 0, 10, Mix()).items)[1]
+
+
+def peers(sets: list[Validation]) -> Iterator[str]:
+    """nDCG of the blended relevance, changing one constant at a time."""
+    yield "Change: " + ", ".join(each.name for each in sets)
+    for weight in (0, 0.5, PEER_WEIGHT, 1):
+        yield f"peer weight {weight}: " + _figures([each.blend_ndcg(peers_of(each.engine), weight) for each in sets])
+    for name, value in (("penalty", 2), ("penalty", 6), ("rarity", 0.2), ("rarity", 0.4), ("most_peers", 300)):
+        fits = ((each, Peers(**fit_peers(each.ratings, 0, Fit()._replace(**{name: value})))) for each in sets)  # type: ignore[arg-type]
+        yield f"{name} {value}: " + _figures([each.blend_ndcg(fitted, PEER_WEIGHT) for each, fitted in fits])
+
+
+def mix(sets: list[Validation], rounds: int = 30) -> Iterator[str]:
+    """A seeded evolution strategy on ML-1M.
+
+    Fewer ratings are held out here than in a test fold, so a relevance-aware goal is IB's figure here times the goal's
+    ratio to the paper's IB. The search minimises the shortfall from the goals.
+    """
+    ml1m = sets[0]
+    base = candidates(ml1m.batch, peers_of(ml1m.engine), CANDIDATES)
+    base = Ranking(base.items, base.scores)
+    held = np.isin(PAPER_METRICS, WITHOUT_RATINGS)
+    best, paper_ib = np.array(list(paper.BEST.values())), np.array(list(paper.TABLE["ib"].values()))
+    ib = ml1m.means(rank(ml1m.batch, MethodSettings(method="ib"), 10).items)
+    goals = np.where(held, HELD_MARGIN * best, LEAD * best / paper_ib * ib)
+    is_trend = np.array([name.endswith("trend") for name in Mix._fields])
+
+    def to_mix(point: np.ndarray) -> Mix:
+        return Mix(*np.where(is_trend, point, np.exp(point)).round(2).tolist())
+
+    def reached(point: np.ndarray) -> np.ndarray:
+        return ml1m.means(arrange(ml1m.batch, base, 0.5, 10, to_mix(point)).items) / goals
+
+    random, point, step = np.random.default_rng(0), np.where(is_trend, 0, -1.0), np.where(is_trend, 0.3, 0.5)
+    for done in range(rounds):
+        tried = point + step * 0.93**done * random.standard_normal((16, len(point)))
+        shortfalls = np.maximum(1 - np.array(spread(reached, tried)), 0) @ np.where(held, 5, 1)
+        point = tried[np.argsort(shortfalls)[:4]].mean(axis=0)
+    yield f"{to_mix(point)}\nShare of each goal: {_figures(reached(point).tolist())}"
+
+
+def penalty(sets: list[Validation]) -> Iterator[str]:
+    """EASE's nDCG at a quarter, half, one, two and four times the penalty that it chooses."""
+    for each in sets:
+        suited = suited_penalty(each.ratings)
+        fits = (fit_ease(each.ratings, each.engine.similarity, suited * 2.0**power) for power in range(-2, 3))
+        yield f"{each.name}, penalty {suited:,.0f}: " + _figures([each.ease_ndcg(fitted) for fitted in fits])
+
+
+def predictors(sets: list[Validation]) -> Iterator[str]:
+    """EASE's nDCG on ML-1M when only the films that hold a share of the ratings predict the others."""
+    ml1m = sets[0]
+    order = np.argsort(-ml1m.engine.popularity, kind="stable")
+    for share in (1, 0.98, 0.88):
+        count = np.searchsorted(ml1m.engine.popularity[order].cumsum(), share * ml1m.ratings.nnz) + 1
+        fitted = fit_films(
+            ml1m.engine.similarity, np.sort(order[:count]).astype(np.int32), suited_penalty(ml1m.ratings)
+        )
+        yield f"{share:.0%} of the ratings, {count:,} films: {ml1m.ease_ndcg(fitted):.4f}"
+
+
+def _figures(values: list[float]) -> str:
+    return " ".join(f"{value:.4f}" for value in values)
+
+
+def main() -> None:
+    studies = {study.__name__: study for study in (peers, mix, penalty, predictors)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, required=True, help="the folder that holds data/ml-1m and the others")
+    parser.add_argument("studies", nargs="*", help=f"any of {', '.join(studies)} (default: all)")
+    options = parser.parse_args()
+    sets = [Validation(options.shared / "data" / name) for name in DATA_SETS]
+    for name in options.studies or studies:
+        print(f"\n# {name}")
+        for line in studies[name](sets):  # type: ignore[operator]
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

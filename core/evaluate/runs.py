@@ -1,0 +1,130 @@
+"""The record of each experiment: a JSON file that any process can read, even while the experiment runs."""
+
+import logging
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Lock
+from typing import Any, Literal
+
+import orjson
+from filelock import FileLock, Timeout
+
+from core.errors import TasteWheelError
+from core.evaluate.results import Results
+from core.folders import data_folder
+
+_SECONDS_BETWEEN_REPORTS = 0.5
+_log = logging.getLogger(__name__)
+
+
+class Cancelled(TasteWheelError):
+    """Raised inside an experiment that ``cancel_run`` has asked to stop."""
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    about: dict[str, Any]
+    """As in ``Results``. Evaluating with ``about["settings"]`` again resumes the run."""
+    started: float = field(default_factory=time.time)
+    status: Literal["running", "finished", "cancelled", "failed", "interrupted"] = "running"
+    step: str = ""
+    """What it is doing, or why it failed."""
+    share: float | None = None
+    rows: list[dict[str, Any]] | None = None
+
+    @property
+    def results(self) -> Results | None:
+        return None if self.rows is None else Results(self.about, self.rows)
+
+
+def list_runs() -> list[Run]:
+    """Every run that can be read, newest first."""
+    runs = []
+    for path in data_folder("experiments").glob("*.json"):
+        with suppress(TasteWheelError):
+            runs.append(open_run(path.stem))
+    return sorted(runs, key=lambda run: -run.started)
+
+
+def open_run(run_id: str) -> Run:
+    """A run whose process has died is "interrupted"."""
+    run = _read(run_id)
+    if run.status == "running":
+        with suppress(Timeout), FileLock(_path(run_id, ".lock"), timeout=0):
+            run = _read(run_id)  # it may have ended since the first reading
+            return replace(run, status="interrupted") if run.status == "running" else run
+    return run
+
+
+def cancel_run(run_id: str) -> None:
+    """Ask a run, in any process, to stop at its next report. Its finished parts are kept."""
+    if open_run(run_id).status == "running":
+        _path(run_id, ".cancel").touch()
+
+
+class Recorder:
+    """Keeps one run's file up to date. A record that holds results is only ever replaced by results."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._lock, self._reported, self._finished = run, Lock(), 0.0, False
+        self._cancel = _path(run.id, ".cancel")
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """The same experiment in another process is waited for, and its parts are then found finished."""
+        with FileLock(_path(self._run.id, ".lock")):
+            self._cancel.unlink(missing_ok=True)
+            with suppress(TasteWheelError):
+                self._finished = _read(self._run.id).status == "finished"
+            self._write()
+            try:
+                yield
+            except (Cancelled, KeyboardInterrupt):
+                self._write(status="cancelled")
+                raise
+            except Exception as error:
+                self._write(status="failed", step=str(error))
+                raise
+
+    def report(self, step: str, share: float | None) -> None:
+        if self._cancel.exists():
+            raise Cancelled("The experiment was cancelled. Start it again to resume.")
+        if time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
+            self._reported = time.monotonic()
+            self._write(step=step, share=share)
+
+    def finish(self, results: Results) -> None:
+        self._finished = False
+        self._write(status="finished", step="", share=1.0, rows=results.rows)
+
+    def _write(self, **changes: Any) -> None:
+        if self._finished:
+            return
+        with self._lock:
+            self._run, draft = replace(self._run, **changes), _path(self._run.id, ".draft")
+            try:
+                draft.write_bytes(orjson.dumps(self._run))
+                draft.replace(draft.with_suffix(".json"))
+            except OSError as error:
+                if "status" in changes:
+                    _log.warning("The record of this experiment could not be saved (%s).", error)
+
+
+def _read(run_id: str) -> Run:
+    try:
+        return Run(**orjson.loads(_path(run_id, ".json").read_bytes()))
+    except FileNotFoundError:
+        raise TasteWheelError(f"There is no experiment {run_id}.") from None
+    except (OSError, ValueError, TypeError):
+        raise TasteWheelError(f"The record of experiment {run_id} is damaged. Run it again.") from None
+
+
+def _path(run_id: str, ending: str) -> Path:
+    if not re.fullmatch("[0-9a-f]{12}", run_id):
+        raise TasteWheelError(f"There is no experiment {run_id!r:.40}.")
+    return data_folder("experiments") / (run_id + ending)
