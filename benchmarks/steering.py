@@ -12,13 +12,13 @@ from core.catalogue.catalogue import History
 from core.recommend.calibration import RELEVANT
 from core.recommend.engine import Engine
 from core.recommend.listing import make_list
-from core.recommend.settings import MethodSettings
+from core.recommend.settings import MethodName, MethodSettings
 from core.recommend.steering import Steering, steer
 
 _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 
 
-def steered_ndcg(model: core.Model, methods: list[str], seed: int = 0) -> dict[str, float]:
+def steered_ndcg(model: core.Model, methods: list[MethodName], seed: int = 0) -> dict[str, float]:
     """Mean binary nDCG@10, unfilled, with a random fifth of the ratings held out.
 
     Each user draws 3 of their 12 most frequent topics. A pair with fewer than 20 unseen films, or with no relevant

@@ -13,7 +13,7 @@ import numba
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS
+THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def kernel(function: Callable[..., Any]) -> Any:

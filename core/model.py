@@ -29,6 +29,8 @@ from core.store import Store, Values, code_of, digest
 from core.topics.settings import TopicSettings
 from core.topics.topics import Topics
 
+_READERS = ("tables.py", "cells.py", "files.py", "delimited.py", "blocks.py")
+
 Who = int | str | History
 """The id of one of the data set's users, or anyone's history."""
 
@@ -40,7 +42,16 @@ def load(
 
     ``settings`` are the fields of ``Source`` and ``TopicSettings``, such as ``n_topics``.
     """
-    return Model(*share_out({"data": data, "tmdb": tmdb, **settings}, Source, TopicSettings), progress)
+    source, topics = share_out({"data": data, "tmdb": tmdb, **settings}, Source, TopicSettings)
+    return Model(source, topics, progress)
+
+
+def _embedding_identity(settings: TopicSettings) -> list[str]:
+    if settings.tag_similarity != "semantic":
+        return []
+    from core.topics.embeddings import model_identity
+
+    return model_identity(settings.embedding_model)
 
 
 class Model:
@@ -51,8 +62,10 @@ class Model:
         hashes = digest(source.files())
         self.fingerprint = Store("").within(hashes).key
         """A hash of the bytes of the data."""
-        self._store = Store("").within(hashes, source.model_dump(), code_of("catalogue/*.py", "tables*.py"))
-        self._topic_store = self._store.within(settings.model_dump(), code_of("topics/*.py"))
+        self._store = Store("").within(hashes, source.model_dump(), code_of("catalogue/*.py", *_READERS))
+        self._topic_store = self._store.within(
+            settings.model_dump(), _embedding_identity(settings), code_of("topics/*.py")
+        )
         self._solutions = SolutionCache()
         self.catalogue = Catalogue.from_stored(self._store.part("catalogue", self._read))
 

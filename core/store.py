@@ -42,7 +42,7 @@ def digest(files: Iterable[Path]) -> list[str]:
     hashes = []
     for path in files:
         with path.open("rb") as file:
-            hashes.append(hashlib.file_digest(file, xxhash.xxh3_128).hexdigest())  # type: ignore[arg-type]
+            hashes.append(hashlib.file_digest(file, xxhash.xxh3_128).hexdigest())
     return hashes
 
 

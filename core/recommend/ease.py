@@ -19,7 +19,7 @@ FEWEST_PREDICTORS = 4_000
 
 def suited_penalty(ratings: csr_array) -> float:
     """A ridge penalty that grows with the squared ratings of an average user, and slowly with the number of users."""
-    users = max(1, np.count_nonzero(np.diff(ratings.indptr)))
+    users = max(1, int(np.count_nonzero(np.diff(ratings.indptr))))
     return max(1.0, float(np.square(ratings.data).sum(dtype=np.float64)) / users * users**0.15)
 
 

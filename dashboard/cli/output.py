@@ -4,7 +4,8 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
 import orjson
@@ -43,38 +44,29 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str
 @contextmanager
 def show_progress() -> Iterator[Progress]:
     """A bar on a terminal, and a line for each step elsewhere. It is silent after the block."""
-    lock, steps, bars, ended = threading.Lock(), set(), [], threading.Event()
-
-    def report(step: str, share: float | None) -> None:
-        step = plain_text(step)
-        with lock:
-            if ended.is_set():
-                return
-            if sys.stderr.isatty():
-                if not bars:
-                    bars.append(stack.enter_context(_bar()))
-                if step not in steps:
-                    for task in bars[0].task_ids:
-                        bars[0].remove_task(task)
-                    bars[0].add_task(step, total=None)
-                    steps.clear()
-                bars[0].update(bars[0].task_ids[0], completed=share, total=None if share is None else 1)
-            elif step not in steps:
-                print(f"{step}...", file=sys.stderr, flush=True)
-            steps.add(step)
-
-    with ExitStack() as stack:
-        stack.callback(ended.set)
-        yield report
+    ended = threading.Event()
+    with _bar() if sys.stderr.isatty() else nullcontext(_lines()) as report:
+        try:
+            yield lambda step, share: None if ended.is_set() else report(plain_text(step), share)
+        finally:
+            ended.set()
 
 
-def _bar() -> Any:
+def _lines() -> Progress:
+    @cache
+    def announce(step: str) -> None:
+        print(f"{step}...", file=sys.stderr, flush=True)
+
+    return lambda step, share: announce(step)
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TimeElapsedColumn(),
-    )
-    return progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    text = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.SpinnerColumn(), text, progress.TextColumn("{task.fields[share]}"), progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Opening the model", share="")
+        yield lambda step, share: bar.update(task, description=step, share="" if share is None else f"{share:.0%}")

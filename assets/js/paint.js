@@ -1,0 +1,96 @@
+// Asks the server for the page at the current address, and merges its reply into what is shown.
+(() => {
+  const root = document.documentElement;
+  const drawn = new Map();
+  let serial = 0;
+  let painted = 0;
+  let timer;
+  let lost = false;
+
+  tastewheel.request = () => {
+    clearTimeout(timer);
+    root.dataset.waiting = "";
+    dash_clientside.set_props("browser", { data: { ...tastewheel.browser(), serial: ++serial } });
+  };
+
+  // Dash tells this of every callback that has ended.
+  tastewheel.resolved = (callback, result) => {
+    if (!result.error || callback.clientside_function) return;
+    lost = true;
+    tastewheel.toast("The server is not answering. Trying again…", { lasting: true });
+    clearTimeout(timer);
+    timer = setTimeout(tastewheel.request, 1500);
+  };
+
+  function merge(region, html) {
+    if (region.html === html) return;
+    region.html = html;
+    Idiomorph.morph(region, html, {
+      morphStyle: "innerHTML",
+      ignoreActiveValue: document.activeElement instanceof HTMLInputElement,
+      callbacks: {
+        beforeNodeMorphed(old, fresh) {
+          if (!old.dataset) return true;
+          if (old.dataset.scope === fresh.dataset.scope) return !("keep" in old.dataset && old.id === fresh.id);
+          // Another list altogether: start it from its beginning.
+          old.dataset.scope = fresh.dataset.scope;
+          old.replaceChildren(...fresh.childNodes);
+          old.scrollTo({ left: 0, behavior: "instant" });
+          return false;
+        },
+        beforeAttributeUpdated: (name) => name !== "open",
+      },
+    });
+  }
+
+  function draw(figures) {
+    for (const [id, figure] of Object.entries(figures)) {
+      const text = JSON.stringify(figure);
+      if (drawn.get(id) !== text) dash_clientside.set_props(id, { figure });
+      drawn.set(id, text);
+    }
+  }
+
+  function paint(reply) {
+    if (reply.serial < painted) return;
+    painted = reply.serial;
+    const page = document.getElementById(`page-${reply.page}`);
+    if (!page) return void requestAnimationFrame(() => paint(reply)); // Dash is still mounting its frame
+    if (!page.classList.contains("painted")) {
+      drawn.clear();
+      if (root.dataset.painted) scrollTo(0, 0);
+    }
+    const focused = document.activeElement;
+    const region = focused.closest?.("#page [id]:has(> *)");
+    for (const [id, html] of Object.entries(reply.regions)) merge(document.getElementById(id), html);
+    if (!focused.isConnected && document.activeElement === document.body) keepFocusNear(region);
+    page.classList.add("painted");
+    document.title = reply.title;
+    root.dataset.painted = reply.serial;
+    if (lost) tastewheel.toast("The server is back.");
+    lost = false;
+    // Figures take longer than anything else, so they follow in the next frame.
+    requestAnimationFrame(() => setTimeout(() => painted === reply.serial && draw(reply.figures)));
+    if (reply.serial === serial) {
+      delete root.dataset.waiting;
+      if (reply.refresh) timer = setTimeout(tastewheel.request, 1000 * reply.refresh);
+    }
+    document.dispatchEvent(new CustomEvent("painted", { detail: reply }));
+  }
+
+  function keepFocusNear(element) {
+    const near = element?.isConnected && element.querySelector("button:enabled, a, input");
+    (near || document.getElementById("page")).focus({ preventScroll: true });
+  }
+
+  // Dash first calls this, with no reply, when it is ready.
+  window.dash_clientside = window.dash_clientside || {};
+  dash_clientside.tastewheel = { paint: (reply) => void (reply ? paint(reply) : tastewheel.request()) };
+
+  matchMedia("(max-width: 720px)").addEventListener("change", tastewheel.request);
+  tastewheel.on("click", "[data-theme-switch]", () => {
+    root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
+    tastewheel.request();
+    localStorage.setItem("tastewheel.theme", root.dataset.theme);
+  });
+})();

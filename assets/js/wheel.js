@@ -1,0 +1,19 @@
+// Clicks on the wheel. Plotly's own click event reports the last hovered wedge, which lags behind quick clicks and
+// taps, and never fires on a label; so the wedge is found from where the pointer is.
+tastewheel.on("click", "#wheel .js-plotly-plot", (plot, event) => {
+  const tags = plot.data?.at(-1)?.customdata;
+  if (!tags) return;
+  const { clientX: x, clientY: y } = event;
+  const labels = [...plot.querySelectorAll(".angularaxistick text")].map((label) => label.getBoundingClientRect());
+  let place = labels.findIndex((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  if (place < 0) {
+    const disc = plot.querySelector(".plotbg path").getBoundingClientRect();
+    const [across, up] = [x - disc.left - disc.width / 2, disc.top + disc.height / 2 - y];
+    if (Math.hypot(across, up) > disc.width / 2) return;
+    place = Math.floor(((Math.atan2(across, up) / (2 * Math.PI) + 1) % 1) * tags.length);
+  }
+  tastewheel.toggle("topic", tags[place]);
+});
+
+// Plotly would repeat a tap as a click of its own, and hold the page still under a finger.
+document.addEventListener("touchstart", (event) => event.target.closest("#wheel") && event.stopPropagation(), true);

@@ -1,0 +1,116 @@
+"""Long work that a page starts. Each job is a process of low priority, so clicks stay quick and Cancel is certain."""
+
+import atexit
+import logging
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any, Literal
+
+from core.errors import TasteWheelError
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Job:
+    title: str
+    stop: Callable[[], None]
+    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    step: str = "Starting"
+    """What it is doing or, when it has failed, why."""
+    share: float | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.state == "running"
+
+
+class Jobs:
+    """The latest job of each kind. One of a kind runs at a time."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+
+    def latest(self, kind: str) -> Job | None:
+        return self._jobs.get(kind)
+
+    def start(
+        self,
+        kind: str,
+        title: str,
+        work: Callable[..., Any],
+        *arguments: Any,
+        then: Callable[[Any], None] | None = None,
+    ) -> Job:
+        """Run ``work(*arguments, progress)`` in a new process, and ``then`` here with its result.
+
+        ``work`` must be a module's own function, and must lose nothing when it is killed.
+        """
+        with self._lock:
+            if (other := self.latest(kind)) and other.running:
+                raise TasteWheelError(f"Wait for “{other.title}” to end, or cancel it.")
+            context = multiprocessing.get_context("spawn")
+            receiver, sender = context.Pipe(duplex=False)
+            process = context.Process(target=_work, args=(sender, work, arguments))
+            process.start()
+            sender.close()
+            job = self._jobs[kind] = Job(title, process.kill)
+        atexit.register(process.kill)
+
+        def watch() -> None:
+            with receiver:
+                _follow(job, receiver, then)
+            process.join()
+            atexit.unregister(process.kill)
+
+        threading.Thread(target=watch, daemon=True).start()
+        return job
+
+    def cancel(self, kind: str) -> None:
+        if (job := self.latest(kind)) and job.running:
+            job.state = "cancelled"
+            job.stop()
+
+
+def _follow(job: Job, receiver: Connection, then: Callable[[Any], None] | None) -> None:
+    try:
+        while (message := receiver.recv())[0] == "progress":
+            _, job.step, job.share = message
+        if message[0] == "failed":
+            raise TasteWheelError(message[1])
+        if job.running:
+            if then:
+                then(message[1])
+            job.state = "done"
+    except Exception as error:
+        if job.running:
+            expected = isinstance(error, TasteWheelError)
+            if not expected:
+                _log.exception("The job %r failed", job.title)
+            job.step = str(error) if expected else "It stopped unexpectedly. The server's terminal may say why."
+            job.state = "failed"
+
+
+def _work(sender: Connection, work: Callable[..., Any], arguments: tuple) -> None:
+    lock = threading.Lock()
+
+    def send(*message: Any) -> None:
+        with lock:
+            sender.send(message)
+
+    def end_with_the_server() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    threading.Thread(target=end_with_the_server, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(15)
+    try:
+        send("done", work(*arguments, lambda step, share: send("progress", step, share)))
+    except (TasteWheelError, OSError) as error:
+        send("failed", str(error))

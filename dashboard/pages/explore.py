@@ -1,0 +1,107 @@
+"""Explore: the wheel, and the films that a selection of its topics leads to."""
+
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+from dash import html
+from pydantic import Field
+
+from core.catalogue.catalogue import History
+from core.errors import TasteWheelError
+from core.model import Model
+from core.profile.settings import ProfileSettings
+from core.recommend.filters import Filters
+from core.recommend.listing import make_list
+from core.recommend.recommendation import Recommendation
+from core.recommend.settings import ListSettings, MethodSettings
+from core.recommend.steering import Steered
+from core.settings import Settings
+from dashboard.components.cards import details, film_cards, recommended_cards
+from dashboard.components.topics import Topic, search_topics, selected_topics
+from dashboard.figures.style import THEMES
+from dashboard.figures.wheel import wheel_figure
+from dashboard.page import Page, View, graph, region
+from dashboard.templating import blocks
+from dashboard.visit import Visit
+
+LIST_LENGTH = 30
+_FIRST_SEEN, _MORE_SEEN = 20, 150
+
+
+class ExploreSettings(Settings):
+    method: Literal["ia-ib-wb", "balanced"] = "ia-ib-wb"
+    intents: Literal["counts", "profile"] = "counts"
+    specificity: float = ProfileSettings.model_fields["specificity"]  # type: ignore[assignment]
+    wedges: int = Field(default=0, ge=0, description="how many heavier topics the wheel has been turned past")
+    seen: int = Field(default=0, ge=0, description="how many seen films the row has been paged past")
+
+
+def recommend(visit: Visit) -> tuple[Steered, list[Recommendation]]:
+    """The list that the page shows."""
+    settings = visit.address.settings(ExploreSettings)
+    steering = visit.steering(filters=visit.address.settings(Filters), browsing=True)
+    lists, profile = ListSettings(intents=settings.intents), ProfileSettings(specificity=settings.specificity)
+    steered = visit.model.steer(visit.person.history, steering, lists, profile)
+    return steered, make_list(steered, MethodSettings(method=settings.method), LIST_LENGTH)
+
+
+def view(visit: Visit) -> View:
+    settings, wheel = visit.address.settings(ExploreSettings), visit.wheel
+    turn = 12 if visit.narrow else 16
+    first = settings.wedges if settings.wedges < len(wheel.order) else 0
+    topics = [Topic(visit, topic) for topic in wheel.order[first : first + turn].tolist()]
+    wedges = [topic.wedge() for topic in topics]
+    figure = wheel_figure(wedges, wheel.weights.max(), THEMES[visit.browser.theme], bool(visit.selection), visit.narrow)
+
+    steered, films = recommend(visit)
+    seen = steered.seen()
+    start = settings.seen if settings.seen < len(seen) else 0
+    stop = start + (_MORE_SEEN if start else _FIRST_SEEN)
+    recommended, watched = recommended_cards(visit, "for", films), film_cards(visit, "seen", seen[start:stop])
+    regions = blocks(
+        "explore.html",
+        visit=visit,
+        about=visit.about,
+        settings=settings,
+        filters=steered.steering.filters,
+        wedges=wedges,
+        first=first,
+        turn=turn,
+        selected=selected_topics(visit),
+        recommended=recommended,
+        watched=watched,
+        seen={"count": len(seen), "start": start, "stop": stop, "earlier": max(0, start - _MORE_SEEN)},
+    )
+    return View(regions, {"wheel": figure}, details(visit, [*recommended, *watched]))
+
+
+def prepare(model: Model) -> None:
+    best_known = np.sort(np.argsort(-model.catalogue.popularity)[:50]).astype(np.int32)
+    history = History(best_known, np.full(len(best_known), 4, np.float32))
+    with suppress(TasteWheelError):  # the page will say it
+        model.profile(history)
+    for method in ("ia-ib-wb", "balanced"):
+        for topics in ([], [model.topics.handle(0)]):
+            model.recommend(history, topics, method=method)
+
+
+PAGE = Page(
+    "/",
+    "Explore",
+    [
+        html.Div(
+            [
+                region("explore-person"),
+                html.Div([html.Div(graph("wheel"), **{"aria-hidden": "true"}), region("explore-turn")]),  # type: ignore[arg-type]
+                region("explore-topics"),
+            ],
+            className="taste",
+        ),
+        region("explore-recommended"),
+        region("explore-seen"),
+    ],
+    view,
+    searches={"topics": search_topics},
+    prepare=prepare,
+)

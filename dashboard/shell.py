@@ -1,0 +1,71 @@
+"""What surrounds every page: the header, the notices, and the message for a page that cannot be shown."""
+
+import logging
+import random
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from dash import html
+
+from core.errors import TasteWheelError
+from dashboard.page import Action, Page, Search, View, region
+from dashboard.pages import PAGES
+from dashboard.templating import blocks, ui
+from dashboard.visit import Visit
+
+_log = logging.getLogger(__name__)
+
+_TROUBLE = Page("", "Trouble", [region("trouble")], lambda visit: View({}))
+_MOST_USERS = 8
+
+
+def show(visit: Visit) -> tuple[Page, View]:
+    """The page at the visit's path, with the shell's regions added to its own."""
+    page = next((page for page in PAGES if page.path == (visit.browser.path.rstrip("/") or "/")), None)
+    try:
+        if page is None:
+            raise TasteWheelError("There is no page at this address.")
+        shown, view = page, page.view(visit)
+    except Exception as error:
+        shown, view = _TROUBLE, View(blocks("trouble.html", message=explain(error), visit=visit))
+    try:
+        person, links = visit.person, [visit.address.link(other.path) for other in PAGES]
+    except TasteWheelError:
+        person, links = None, [other.path for other in PAGES]
+    view.regions |= blocks("shell.html", visit=visit, page=page, links=zip(PAGES, links, strict=True), person=person)
+    return shown, view
+
+
+def explain(error: Exception) -> str:
+    """What to tell the visitor. A fault of ours is logged without its message, which may quote their history."""
+    if isinstance(error, TasteWheelError):
+        return str(error)
+    _log.error("A request failed", exc_info=(type(error), Exception(type(error).__name__), error.__traceback__))
+    return "Something went wrong on the server. Its terminal shows where."
+
+
+def frame(page: Page) -> html.Div:
+    return html.Div(page.layout, id=f"page-{page.name}", key=page.name, className="page")
+
+
+def _search_users(visit: Visit, text: str) -> str:
+    catalogue = visit.model.catalogue
+    ids, wanted = catalogue.user_ids, text.lower().removeprefix("sample").strip().removeprefix("user").strip()
+    places = pc.find_substring(ids, wanted, ignore_case=True).to_numpy()
+    rows = np.flatnonzero(places >= 0)
+    rows = rows[np.lexsort((pc.utf8_length(ids).to_numpy()[rows], places[rows] > 0))[:_MOST_USERS]]
+    users = zip(ids.take(rows).to_pylist(), np.diff(catalogue.ratings.indptr)[rows].tolist(), strict=True)
+    return ui.people.options(list(users), visit.about)
+
+
+def _surprise(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    ids = visit.model.catalogue.user_ids
+    if not len(ids):
+        raise TasteWheelError("This catalogue has no users.")
+    drawn = [ids[row].as_py() for row in random.sample(range(len(ids)), min(2, len(ids)))]
+    return {"set": ui.people.switch_to | {"user": drawn[-1] if drawn[0] == visit.address.get("user") else drawn[0]}}
+
+
+ACTIONS: dict[str, Action] = {"surprise": _surprise} | {name: f for page in PAGES for name, f in page.actions.items()}
+SEARCHES: dict[str, Search] = {"users": _search_users} | {n: f for page in PAGES for n, f in page.searches.items()}

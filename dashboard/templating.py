@@ -1,0 +1,45 @@
+"""HTML from the templates, in which every value is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+_environment = Environment(
+    loader=PackageLoader("dashboard"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def blocks(template: str, **values: Any) -> dict[str, str]:
+    """Each block of a page's template, by the id of its region."""
+    page = _environment.get_template(template)
+    return {name.replace("_", "-"): "".join(block(page.new_context(values))) for name, block in page.blocks.items()}
+
+
+class _Components:
+    """``ui.cards.row(...)`` calls the macro ``row`` of templates/components/cards.html, from a template or Python."""
+
+    def __getattr__(self, name: str) -> Any:
+        return _environment.get_template(f"components/{name}.html").module
+
+
+ui = _Components()
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """ "1 film", or "1,200 films"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(words: list[str], last: str = "and") -> Markup:
+    """ "a, b and c"."""
+    return Markup(f" {last} ").join(filter(None, [Markup(", ").join(words[:-1]), *words[-1:]]))
+
+
+_environment.globals.update(ui=ui, counted=counted, listed=listed)
+_environment.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
