@@ -15,5 +15,7 @@ tastewheel.on("click", "#wheel .js-plotly-plot", (plot, event) => {
   tastewheel.toggle("topic", tags[place]);
 });
 
-// Plotly would repeat a tap as a click of its own, and hold the page still under a finger.
-document.addEventListener("touchstart", (event) => event.target.closest("#wheel") && event.stopPropagation(), true);
+// Plotly would repeat a press as a click of its own, and hold the page still under a finger.
+for (const type of ["mousedown", "touchstart"]) {
+  document.addEventListener(type, (event) => event.target.closest?.("#wheel") && event.stopPropagation(), true);
+}
