@@ -124,7 +124,7 @@ def main() -> None:
     sets = [Validation(options.shared / "data" / name) for name in DATA_SETS]
     for name in options.studies or studies:
         print(f"\n# {name}")
-        for line in studies[name](sets):  # type: ignore[operator]
+        for line in studies[name](sets):
             print(line, flush=True)
 
 

@@ -53,7 +53,7 @@ def study_data(model: Model, name: AspectName | None) -> tuple[AspectName, csr_a
 
 
 class Experiment:
-    """Checked and ready to run. ``id`` names its record in ``core.evaluate.runs``, and is the same for the same work."""
+    """Checked and ready to run. ``id`` names its record in ``core.evaluate.runs``; the same work has the same id."""
 
     def __init__(
         self, model: Model, settings: ExperimentSettings, recommenders: Mapping[str, Recommender] | None = None

@@ -23,12 +23,9 @@ def curves(results: Results, parameter: str) -> list[Curve]:
 
     A method without the parameter is a curve of one row: a level line over b, or a point of the trade-off.
     """
-    others = [name for name in ("k", "b", "lambda") if name != parameter]
-    varied = [
-        name
-        for name in others
-        if len({(row["method"], row.get(name)) for row in results.rows}) > len(_methods(results))
-    ]
+    methods = {row["method"] for row in results.rows}
+    others = (name for name in ("k", "b", "lambda") if name != parameter)
+    varied = [name for name in others if len({(row["method"], row.get(name)) for row in results.rows}) > len(methods)]
     found: dict[tuple[Any, ...], Curve] = {}
     for row in results.rows:
         own = ", ".join(f"{name} {row[name]:g}" for name in varied if name in row)
@@ -40,7 +37,3 @@ def curves(results: Results, parameter: str) -> list[Curve]:
 def paper_figure(results: Results, number: int) -> list[Curve]:
     """The curves over b of Figure 1 or 2, as far as the experiment has their methods."""
     return [curve for curve in curves(results, "b") if curve.method in FIGURES[number]]
-
-
-def _methods(results: Results) -> set[str]:
-    return {row["method"] for row in results.rows}

@@ -23,7 +23,7 @@ from core.store import Values
 
 CANDIDATES = 100
 PEER_WEIGHT = 0.75
-"""The peers' part of the relevance. It shrinks when they are only a sample of the users whom EASE learnt from."""
+"""The peers' part of the relevance, at full trust."""
 
 _LEADERS = 10
 _peers: WeakKeyDictionary[Engine, Peers] = WeakKeyDictionary()
@@ -69,7 +69,7 @@ def candidates(batch: Batch, peers: Peers, width: int, peer_weight: float = PEER
     """EASE's best films, in its order, with the blended relevance, which is about 1 for a person's best ten."""
     base = baselines.ease(batch, MethodSettings(method="ease"), width)
     theirs = peers.scores(batch.seeds, base.items) * (base.items >= 0)
-    by_peers = peer_weight * np.sqrt(peers.share) * (peers.row_of[base.items] >= 0)
+    by_peers = peer_weight * peers.trust * (peers.row_of[base.items] >= 0)
     ease_factor, peer_factor = (1 - by_peers) * _one_over_best(base.scores), by_peers * _one_over_best(theirs)
     relevance = np.maximum(ease_factor * base.scores + peer_factor * theirs, 0)
 

@@ -14,8 +14,9 @@ from scipy.sparse import csr_array
 from core.recommend.similarity import Similarity
 from core.store import Store, Values
 
+MOST_PEERS = 6_500
 MOST_FILMS = 8_000
-"""With ``Fit.most_peers`` it bounds the weights at 208 MB. Rarer films get no score."""
+"""Together they bound the weights at 208 MB. The peers are a seeded sample, and rarer films get no score."""
 
 
 class Fit(NamedTuple):
@@ -24,7 +25,7 @@ class Fit(NamedTuple):
     penalty: float = 3.5
     rarity: float = 0.3
     """A film weighs (its viewers + 20) to the minus this."""
-    most_peers: int = 6_500
+    most_peers: int = MOST_PEERS
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Peers:
     row_of: np.ndarray
     """Each film's row of ``weights``, or -1."""
     weights: np.ndarray
-    share: float
-    """The share of all users who are peers."""
+    trust: float
+    """Up to 1. It is less when the peers are few, and when they are only a sample of the users that EASE sees."""
 
     def scores(self, histories: csr_array, items: np.ndarray) -> np.ndarray:
         """The scores of some films (people x any number) for each history."""
@@ -52,7 +53,7 @@ class Peers:
 
 
 def fit_peers(ratings: csr_array, seed: int, fit: Fit) -> Values:
-    """The values of ``Peers``. The target T is the squared rating, so that a loved film counts far more than a seen one."""
+    """The values of ``Peers``. The target T is the squared rating, so a loved film counts far more than a seen one."""
     from scipy import linalg
 
     users = np.flatnonzero(np.diff(ratings.indptr))
@@ -71,8 +72,8 @@ def fit_peers(ratings: csr_array, seed: int, fit: Fit) -> Values:
     targets /= np.sqrt(lengths)[:, None]
     factor = linalg.cho_factor(kernel.T, overwrite_a=True, check_finite=False)
     weights = np.ascontiguousarray(linalg.cho_solve(factor, targets, overwrite_b=True, check_finite=False).T)
-    share = len(lengths) / len(users)
-    return {"film_weights": film_weights, "vectors": vectors, "row_of": row_of, "weights": weights, "share": share}
+    trust = len(lengths) / (len(users) * MOST_PEERS) ** 0.5
+    return {"film_weights": film_weights, "vectors": vectors, "row_of": row_of, "weights": weights, "trust": trust}
 
 
 def _unit(histories: csr_array, film_weights: np.ndarray) -> tuple[csr_array, np.ndarray]:

@@ -1,0 +1,82 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from core import TasteWheelError
+from core.evaluate import evaluate
+from core.evaluate.experiment import Experiment
+from core.evaluate.runs import Cancelled, cancel_run, list_runs, open_run
+from core.evaluate.settings import ExperimentSettings
+
+
+def test_runs_are_listed_newest_first_and_open_with_their_results(tiny):
+    first, second = evaluate(tiny, methods="ib", folds=2), evaluate(tiny, methods="mmr", folds=2)
+    assert [(run.status, run.results) for run in list_runs()] == [("finished", second), ("finished", first)]
+    assert evaluate(tiny, **first.about["settings"]) == first
+    assert len(list_runs()) == 2
+
+
+def test_a_running_experiment_can_be_watched_cancelled_and_resumed(tiny):
+    experiment, seen = Experiment(tiny, ExperimentSettings(methods="ib", folds=2)), []
+
+    def watch(step, share):
+        seen.append(open_run(experiment.id))
+        cancel_run(experiment.id)
+
+    with pytest.raises(Cancelled):
+        experiment.run(progress=watch)
+    assert (seen[0].status, seen[0].step, seen[0].results) == ("running", "Testing fold 1 of 2", None)
+    assert open_run(experiment.id).status == "cancelled"
+    assert experiment.run() == open_run(experiment.id).results
+
+
+def test_a_cancelled_repeat_keeps_the_results(tiny):
+    experiment = Experiment(tiny, ExperimentSettings(methods="ib", folds=2))
+    results = experiment.run()
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    experiment._kept = lambda *_: None
+    with pytest.raises(KeyboardInterrupt):
+        experiment.run(progress=stop)
+    assert open_run(experiment.id).results == results
+
+
+def test_a_failure_is_recorded(tiny):
+    with pytest.raises(ZeroDivisionError):
+        evaluate(tiny, {"mine": lambda train: 1 / 0}, methods=[])
+    assert [(run.status, run.step) for run in list_runs()] == [("failed", "division by zero")]
+
+
+def test_a_run_whose_process_died_is_interrupted_and_resumes(tiny, tiny_folder):
+    script = (
+        "import os, sys, core, core.evaluate\n"
+        "die = lambda step, share: step.startswith('Testing fold 2') and os._exit(9)\n"
+        "core.evaluate.evaluate(core.load(sys.argv[1]), methods='ib', folds=2, progress=die)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, tiny_folder], env=os.environ).returncode == 9
+    ((run,), steps) = list_runs(), set()
+    assert run.status == "interrupted"
+    evaluate(tiny, progress=lambda step, share: steps.add(step), **run.about["settings"])
+    assert steps == {"Testing fold 2 of 2", "Finished fold 2 of 2"}
+    assert open_run(run.id).status == "finished"
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"id": "a', b"[]", b"{}"])
+def test_a_damaged_record_is_left_out_and_written_again(tiny, empty_home, damage):
+    results = evaluate(tiny, methods="ib", folds=2)
+    (path,) = empty_home.glob("experiments/*.json")
+    path.write_bytes(damage)
+    assert list_runs() == []
+    with pytest.raises(TasteWheelError, match="damaged"):
+        open_run(path.stem)
+    assert evaluate(tiny, methods="ib", folds=2) == results == open_run(path.stem).results
+
+
+@pytest.mark.parametrize("run_id", ["0" * 12, "../models", ""])
+def test_an_unknown_id(empty_home, run_id):
+    with pytest.raises(TasteWheelError, match="no experiment"):
+        open_run(run_id)
