@@ -42,3 +42,15 @@ def starter(home):
 def small(home, shared):
     """ml-latest-small, joined to TMDb."""
     return core.load(shared / "data/ml-latest-small", shared / "data/tmdb/movies.jsonl.gz")
+
+
+def pytest_terminal_summary(terminalreporter):
+    for report in terminalreporter.stats.get("skipped", []):
+        terminalreporter.write_line(f"SKIPPED {report.nodeid}: {report.longrepr[-1].removeprefix('Skipped: ')}")
+
+
+def pytest_sessionfinish(session):
+    """CI has everything that a test can need once ../shared is there, so a skip means that something is broken."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and SHARED.is_dir() and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
