@@ -1,0 +1,75 @@
+import shutil
+import ssl
+import subprocess
+import sys
+import threading
+from datetime import UTC, datetime
+
+import pytest
+import trustme
+
+from core.catalogue.fetch import api, kaggle, web
+from core.catalogue.fetch.disk import downloads
+from core.progress import silent
+from tests.catalogue.fetch.services import TOKEN, Services, standing_in
+
+
+@pytest.fixture(autouse=True)
+def services(empty_home, tmp_path, monkeypatch):
+    monkeypatch.setattr(web, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(api, "RATE", 5000)
+    with standing_in(tmp_path) as services:
+        yield services
+
+
+@pytest.fixture
+def token(monkeypatch):
+    monkeypatch.setenv("TMDB_TOKEN", TOKEN)
+
+
+@pytest.fixture(scope="session")
+def kaggle_download(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kaggle")
+    with pytest.MonkeyPatch.context() as patch, standing_in(folder):
+        patch.setenv("TASTEWHEEL_HOME", str(folder))
+        return kaggle.fetch_tables(silent)
+
+
+@pytest.fixture
+def kaggle_on_disk(kaggle_download, services):
+    """Saves starting kagglehub three times."""
+    shutil.copytree(kaggle_download, downloads() / "kaggle")
+
+
+@pytest.fixture
+def command():
+    """Starts `tastewheel` with these arguments."""
+    started = []
+
+    def start(*arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen([sys.executable, "-m", "dashboard", *arguments], **pipes, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def expired(services, monkeypatch, tmp_path):
+    """Every service shows a certificate that has expired."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1, tzinfo=UTC)).configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
+        monkeypatch.setenv(name, str(tmp_path / "authority.pem"))
+    with Services() as secure:
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        threading.Thread(target=secure.serve_forever, args=(0.01,), daemon=True).start()
+        for service in ("MOVIELENS", "KAGGLE", "TMDB"):
+            monkeypatch.setenv(f"TASTEWHEEL_{service}_URL", secure.address.replace("http", "https"))
+        yield
+        secure.shutdown()
+        assert not secure.requests
