@@ -4,9 +4,10 @@ import atexit
 import logging
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any, Literal
 
@@ -23,6 +24,8 @@ class Job:
     step: str = "Starting"
     """What it is doing or, when it has failed, why."""
     share: float | None = None
+    decided: threading.Lock = field(default_factory=threading.Lock)
+    """Taken for good by Cancel or by the result, whichever is first, so that a cancelled job changes nothing."""
 
     @property
     def running(self) -> bool:
@@ -71,8 +74,14 @@ class Jobs:
         threading.Thread(target=watch, daemon=True).start()
         return job
 
+    def forget(self, kind: str) -> None:
+        """Stop showing how the latest job ended."""
+        with self._lock:
+            if (job := self.latest(kind)) and not job.running:
+                del self._jobs[kind]
+
     def cancel(self, kind: str) -> None:
-        if (job := self.latest(kind)) and job.running:
+        if (job := self.latest(kind)) and job.running and job.decided.acquire(blocking=False):
             job.state = "cancelled"
             job.stop()
 
@@ -83,7 +92,7 @@ def _follow(job: Job, receiver: Connection, then: Callable[[Any], None] | None) 
             _, job.step, job.share = message
         if message[0] == "failed":
             raise TasteWheelError(message[1])
-        if job.running:
+        if job.decided.acquire(blocking=False):
             if then:
                 then(message[1])
             job.state = "done"
@@ -107,6 +116,7 @@ def _work(sender: Connection, work: Callable[..., Any], arguments: tuple) -> Non
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then ends the job
     threading.Thread(target=end_with_the_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(15)

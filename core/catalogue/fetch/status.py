@@ -38,7 +38,7 @@ def status(name: str) -> Status:
 def is_fetched(source: Source) -> bool:
     """Whether the source is a named data set with the TMDb data that was fetched for it."""
     folders = (kaggle.tables()[0].parent, replies.replies_path(source.name).parent)
-    return source.data == str(zip_path(source.name)) and source.tmdb in map(str, folders)
+    return source.data == str(zip_path(source.name)) and source.tmdb in [*map(str, folders)]
 
 
 def bytes_on_disk() -> int:

@@ -1,0 +1,167 @@
+"""Data: the catalogue in use, how well it is covered, and fetching or switching to another."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.catalogue.catalogue import Catalogue
+from core.catalogue.fetch import kaggle
+from core.catalogue.fetch.datasets import DATA_SETS, find_data_set
+from core.catalogue.fetch.named import TERMS, fetch, localise, tmdb_token
+from core.catalogue.fetch.replies import KEPT_DAYS
+from core.catalogue.fetch.status import bytes_on_disk, is_fetched, status
+from core.catalogue.source import Source
+from core.errors import TasteWheelError
+from core.model import Model
+from core.progress import Progress
+from core.topics.embeddings import is_installed
+from core.topics.settings import TopicSettings
+from dashboard.page import Page, View, region
+from dashboard.site import Site
+from dashboard.templating import blocks
+from dashboard.visit import Visit
+
+_JOB = "catalogue"
+_STARTER = Source.pick({})
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A model to switch to."""
+
+    source: Source
+    settings: TopicSettings
+    named: bool = False
+    """``source.data`` is a data set's name, even if a folder has that name too."""
+    api: bool = True
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        return cls(model.source, model.settings)
+
+
+def coverage(catalogue: Catalogue) -> dict[str, tuple[float, float]]:
+    """The share of films, and of ratings, that have each kind of detail."""
+    has = {"keywords": np.diff(catalogue.tags.matrix.indptr) > 0}
+    for name, column in (("synopses", "synopsis"), ("cast", "cast"), ("posters", "poster")):
+        values = catalogue.items[column]
+        present = pc.greater(pc.list_value_length(values), 0) if column == "cast" else values.is_valid()
+        has[name] = present.to_numpy()
+    ratings = max(1, catalogue.ratings.nnz)
+    return {name: (films.mean(), catalogue.popularity[films].sum() / ratings) for name, films in has.items()}
+
+
+def view(visit: Visit) -> View:
+    site, model = visit.site, visit.model
+    job = site.jobs.latest(_JOB) if site.local else None
+    job = job and replace(job)  # read before the model, so that a finished job is never shown with the old one
+    if job and not job.running:
+        model = visit.model = site.model
+    values: dict[str, Any] = {"local": site.local, "job": job, "busy": bool(job and job.running)}
+    if site.local:  # what is on this machine is no business of other people
+        started = _started(site).source
+        values |= {
+            "sets": [(data_set, status(name)) for name, data_set in DATA_SETS.items()],
+            "fetched": model.source.name if is_fetched(model.source) else None,
+            "started": None if started == _STARTER or is_fetched(started) else started,
+            "on_starter": model.source == _STARTER,
+            "token": bool(tmdb_token()),
+            "megabytes": bytes_on_disk() / 1e6,
+            "semantic": is_installed(),
+        }
+    regions = blocks(
+        "data.html",
+        visit=visit,
+        about=visit.about,
+        model=model,
+        catalogue=model.catalogue,
+        coverage=coverage(model.catalogue),
+        kaggle=kaggle,
+        terms=TERMS,
+        kept_days=KEPT_DAYS,
+        **values,
+    )
+    return View(regions, refresh=0.5 if values["busy"] else None)
+
+
+def switch_catalogue(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    """``name`` is "starter", "started" or a data set's name, and never a path."""
+    site, name = _local_site(visit), str(values.get("name"))
+    settings = visit.model.settings.replace(n_topics=None)
+    if name == "starter":
+        choice, title = Choice(_STARTER, settings), "the starter"
+    elif name == "started":
+        choice = _started(site)
+        title = choice.source.name
+    else:
+        title = find_data_set(name).name
+        choice = Choice(_STARTER.replace(data=title), settings, named=True, api=values.get("api") is not False)
+    _start(site, f"Switching to {title}", choice)
+    return {"set": {"user": None, "topic": None}}  # they would mean someone and something else, or nothing
+
+
+def switch_similarity(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    site, model = _local_site(visit), visit.model
+    settings = model.settings.replace(tag_similarity=values.get("similarity"))
+    _start(site, "Regrouping the topics", Choice(model.source, settings))
+    return {"refresh": True}
+
+
+def cancel(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    _local_site(visit).jobs.cancel(_JOB)
+    return {"refresh": True}
+
+
+def close(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    _local_site(visit).jobs.forget(_JOB)
+    return {"refresh": True}
+
+
+def build(choice: Choice, progress: Progress) -> Source:
+    """The job: fetch, and save every part of the model. Returns the source with which it opens."""
+    from dashboard.app import prepare
+
+    if choice.named:
+        source = fetch(str(choice.source.data), progress=progress, api=choice.api)
+    else:
+        source = localise(choice.source, progress)
+    prepare(Model(source, choice.settings, progress))
+    progress("Opening the catalogue", None)
+    return source
+
+
+def _start(site: Site, title: str, choice: Choice) -> None:
+    def swap(source: Source) -> None:
+        from dashboard.app import prepare
+
+        site.model = prepare(Model(source, choice.settings))
+
+    _started(site)
+    site.jobs.start(_JOB, title, build, choice, then=swap)
+
+
+def _started(site: Site) -> Choice:
+    """What the server started with, noted before the first switch."""
+    return vars(site).setdefault("started", Choice.of(site.model))
+
+
+def _local_site(visit: Visit) -> Site:
+    if not visit.site.local:
+        raise TasteWheelError("This server is open to other computers, so its catalogue cannot be changed from a page.")
+    return visit.site
+
+
+PAGE = Page(
+    "/data",
+    "Data",
+    [region(f"data-{name}") for name in ("lead", "use", "catalogues", "topics", "sources", "job")],
+    view,
+    actions={
+        "switch-catalogue": switch_catalogue,
+        "switch-similarity": switch_similarity,
+        "cancel-switch": cancel,
+        "close-switch": close,
+    },
+)
