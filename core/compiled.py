@@ -21,6 +21,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     return numba.njit(nogil=True, cache=True, error_model="numpy")(function)
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """A helper for the innermost loops of kernels. It may allocate nothing, so its calls count no references."""
+    return numba.njit(nogil=True, error_model="numpy", forceinline=True, _nrt=False)(function)  # type: ignore[call-overload]
+
+
 def spread(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
     """``work`` on every job, in order, on all cores."""
     with ThreadPoolExecutor(THREADS) as pool:

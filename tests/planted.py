@@ -12,8 +12,8 @@ def random_ratings(seed, users=40, films=60, density=0.25, stars=False):
     return csr_array((values * seen).astype(np.float32))
 
 
-def random_aspects(seed, films=60, aspects=7):
-    return csr_array((np.random.default_rng(seed).random((films, aspects)) < 0.3).astype(np.float32))
+def random_aspects(seed, films=60, aspects=7, share=0.3):
+    return csr_array((np.random.default_rng(seed).random((films, aspects)) < share).astype(np.float32))
 
 
 def cosines(ratings):

@@ -9,12 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from core.compiled import kernel
 from core.recommend.similarity import Similarity
 from core.store import Values
 
 MOST_CELLS = 225_000_000
 """Bounds the weights, at four bytes a cell. It holds an exact fit up to 15,000 films."""
 FEWEST_PREDICTORS = 4_000
+
+_STRIP_CELLS = 65_536
 
 
 def suited_penalty(ratings: csr_array) -> float:
@@ -34,12 +37,21 @@ class FilmWeights:
     weights: np.ndarray
 
     def scores(self, histories: csr_array) -> np.ndarray:
-        return histories[:, self.predictors] @ self.weights
+        scores = np.zeros((histories.shape[0], self.weights.shape[1]), np.float32)
+        _add_rows(histories.indptr, *self._rows(histories.indices, histories.data), self.weights, scores)
+        return scores
 
     def towards(self, seen: np.ndarray, item: int) -> np.ndarray:
         """The weight of each seen film for an unseen one."""
-        rows = np.minimum(np.searchsorted(self.predictors, seen), len(self.predictors) - 1)
-        return self.weights[rows, item] * (self.predictors[rows] == seen)
+        rows, counted = self._rows(seen, np.ones(len(seen), np.float32))
+        return self.weights[rows, item] * counted
+
+    def _rows(self, seen: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The row of each seen film, and its rating; both are 0 for one that is no predictor."""
+        row_of = np.full(self.weights.shape[1], -1, np.int32)
+        row_of[self.predictors] = np.arange(len(self.predictors))
+        rows = row_of[seen]
+        return np.maximum(rows, 0), (ratings * (rows >= 0)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -105,3 +117,19 @@ def fit_films(similarity: Similarity, predictors: np.ndarray, penalty: float) ->
     for row, own in zip(weights, inverse, strict=True):
         row[predictors] = own
     return {"predictors": predictors, "weights": weights}
+
+
+@kernel
+def _add_rows(starts: np.ndarray, rows: np.ndarray, ratings: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
+    """A sparse times a dense matrix: four rows at a time, in strips narrow enough for people to share them in cache."""
+    strip = max(256, _STRIP_CELLS // len(out))
+    for left in range(0, out.shape[1], strip):
+        columns = range(np.uint32(left), np.uint32(min(left + strip, out.shape[1])))
+        for person in range(len(out)):
+            last = starts[person + 1] - 1
+            for at in range(starts[person], last + 1, 4):
+                a, b, c, d = rows[at], rows[min(at + 1, last)], rows[min(at + 2, last)], rows[min(at + 3, last)]
+                w, x = ratings[at], ratings[min(at + 1, last)] * (at + 1 <= last)
+                y, z = ratings[min(at + 2, last)] * (at + 2 <= last), ratings[min(at + 3, last)] * (at + 3 <= last)
+                for i in columns:
+                    out[person, i] += w * weights[a, i] + x * weights[b, i] + y * weights[c, i] + z * weights[d, i]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.recommend.batch import Batch, Evidence, Ranking
-from core.recommend.ranking import best_sums, choose_by_weight
+from core.recommend.covariance import choose_by_weight
+from core.recommend.ranking import best_sums
 from core.recommend.settings import MethodSettings
 from core.recommend.similarity import TABLE_WIDTH, Pool
 
@@ -88,11 +89,8 @@ def bounded(batch: Batch, settings: MethodSettings) -> Neighbourhoods:
 
 def _intent_aware(batch: Batch, settings: MethodSettings, width: int | None) -> Neighbourhoods:
     seeds, shape = batch.seeds, (batch.seeds.nnz, settings.k)
-    people = np.repeat(np.arange(seeds.shape[0]), np.diff(seeds.indptr))
-    aspects = batch.aspects.indptr.view(np.uint32), batch.aspects.indices.view(np.uint32)
-    model = tuple(batch.aspect_model(settings.relevance))
+    model = batch.aspect_model(settings.relevance)
     out = np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
     for block, rows, pool in pools(batch, width):
-        columns = min(width or batch.engine.size, pool.items.shape[1])
-        choose_by_weight(block, people, seeds.indices, rows, tuple(pool), columns, aspects, model, out)
+        choose_by_weight(seeds, block, rows, pool, width or batch.engine.size, batch.aspects, model, out)
     return Neighbourhoods(np.arange(seeds.nnz, dtype=np.int32), settings.k, *out, intent_weights=out[2])

@@ -1,8 +1,8 @@
-"""Keeping the best few: the neighbours of a seen film by intent-aware weight, and the films of a list by score."""
+"""Keeping the films with the best scores."""
 
 import numpy as np
 
-from core.compiled import kernel
+from core.compiled import inlined, kernel
 from core.recommend.batch import Batch
 
 
@@ -28,8 +28,8 @@ def _blank(people: int, n: int) -> tuple[np.ndarray, np.ndarray]:
     return np.full((people, n), -1, np.int32), np.zeros((people, n), np.float64)
 
 
-@kernel
-def _offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> float:
+@inlined
+def offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> float:
     """Insert into a sorted list if it belongs there, ties to the lower item, and return the list's last score."""
     at = len(items)
     while at > 0 and (score > scores[at - 1] or (score == scores[at - 1] and item < items[at - 1])):
@@ -47,7 +47,7 @@ def _best_of(scores: np.ndarray, listed: np.ndarray, out_items: np.ndarray, out_
         items, best, last = out_items[person], out_scores[person], 0.0
         for item in range(scores.shape[1]):
             if scores[person, item] > last and listed[person, item]:
-                last = _offer(items, best, item, np.float64(scores[person, item]))
+                last = offer(items, best, item, np.float64(scores[person, item]))
 
 
 @kernel
@@ -79,51 +79,4 @@ def _best_sums(
                 item = neighbours[row, place]
                 score, sums[item] = sums[item], 0
                 if score >= max(last, 1e-300):
-                    last = _offer(items, best, np.int64(item), score)
-
-
-@kernel
-def choose_by_weight(
-    seeds: np.ndarray,
-    people: np.ndarray,
-    items: np.ndarray,
-    rows: np.ndarray,
-    pool: tuple,
-    width: int,
-    aspects: tuple,
-    model: tuple,
-    out: tuple,
-) -> None:
-    """For each of ``seeds``, the neighbours among the first ``width`` of its row with the largest -cov x sim.
-
-    A pool with one row of items shares it between all seeds. Ties keep the pool's order. ``out`` receives the items,
-    similarities and weights.
-    """
-    pool_items, pool_similarity = pool
-    aspect_start, aspect_of = aspects
-    intents, relevance, expected = model
-    out_items, out_similarity, out_weights = out
-    k = out_items.shape[1]
-    places, weights = np.empty(k, np.int32), np.empty(k, np.float64)
-    pull = np.zeros(intents.shape[1], np.float32)
-    for at in range(len(seeds)):
-        seed, row = seeds[at], rows[at]
-        person, item = people[seed], items[seed]
-        others, similarity = pool_items[min(row, len(pool_items) - 1)], pool_similarity[row]
-        for entry in range(aspect_start[item], aspect_start[item + 1]):
-            pull[aspect_of[entry]] = intents[person, aspect_of[entry]] * relevance[person, entry]
-        places[:], weights[:], last = -1, -np.inf, -np.inf
-        for place in range(width):
-            other = others[place]
-            apart = expected[person, item] * expected[person, other]
-            if apart * similarity[place] > last and similarity[place] > 0:  # shared aspects only lower the weight
-                for entry in range(aspect_start[other], aspect_start[other + 1]):
-                    apart -= pull[aspect_of[entry]] * relevance[person, entry]
-                if apart * similarity[place] > last:
-                    last = _offer(places, weights, place, np.float64(apart * similarity[place]))
-        for rank in range(k):
-            if places[rank] >= 0:
-                out_items[seed, rank], out_similarity[seed, rank] = others[places[rank]], similarity[places[rank]]
-                out_weights[seed, rank] = weights[rank]
-        for entry in range(aspect_start[item], aspect_start[item + 1]):
-            pull[aspect_of[entry]] = 0
+                    last = offer(items, best, np.int64(item), score)

@@ -3,14 +3,17 @@
 A film is no neighbour of itself, nor of a film with which it has no rater in common. Ties go to the lower id.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from core.compiled import THREADS, kernel, spread
+from core.compiled import spread
 from core.progress import Progress, silent
+from core.recommend.gram import LANES, Vectors, for_all_dots
+from core.recommend.selection import filter_table, select, to_cosines
 from core.store import Store, Values
 
 TABLE_WIDTH = 256
@@ -18,9 +21,6 @@ TABLE_WIDTH = 256
 NARROW_WIDTH = 16
 STORED_CELLS = 220_000_000
 """Bounds the stored rows of dot products, at four bytes a cell."""
-
-_BINS_SHIFT = 16
-_BINS = 1 << (30 - _BINS_SHIFT)
 
 
 class Pool(NamedTuple):
@@ -50,183 +50,92 @@ class Similarity:
         allowed = np.ones(self.size, np.bool_) if allowed is None else allowed
         candidates = np.flatnonzero(allowed).astype(np.int32)
         pool = _blank(len(items), max(1, min(width, len(candidates))))
-        unsettled = np.flatnonzero(~_filter_table(*self.table(TABLE_WIDTH), items, allowed, *pool))
-        if len(unsettled):
-            _nearest(self._vectors, self._stored, items, unsettled, candidates, *pool)
+        unsettled = np.flatnonzero(~filter_table(*self.table(TABLE_WIDTH), items, allowed, *pool))
+        for places, cosines in self._cosines(items[unsettled], candidates):
+            select(cosines, candidates, unsettled[places], *pool)
         return pool
 
     def rows(self, items: np.ndarray, allowed: np.ndarray | None) -> Pool:
-        """Every similarity of each of ``items``, unsorted: all rows share the one row of ``Pool.items``."""
-        scale = self._vectors[-1]
-        similarity = self._dots(items, self._stored)
-        _to_cosines(similarity, items, scale, scale if allowed is None else scale * allowed)
-        return Pool(np.arange(self.size, dtype=np.int32)[None], similarity)
+        """Every allowed film's similarity to each of ``items``, unsorted: all share the one row of ``Pool.items``."""
+        candidates = (np.arange(self.size) if allowed is None else np.flatnonzero(allowed)).astype(np.int32)
+        similarity = np.empty((len(items), len(candidates)), np.float32)
+        for places, cosines in self._cosines(items, candidates):
+            similarity[places] = cosines
+        return Pool(candidates[None], similarity)
 
     def dots(self, items: np.ndarray) -> np.ndarray:
         """The dot products of each of ``items`` with every film: rows of the Gram matrix."""
-        return self._dots(items, self._nothing_stored())
+        dots, blocks = np.empty((len(items), self.size), np.float32), self._blocks(items, np.arange(len(items)))
 
-    def _dots(self, items: np.ndarray, stored: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        dots, vectors = np.empty((len(items), self.size), np.float32), self._vectors
-        spread(lambda rows: _copy_dots(vectors, stored, items, rows, dots), _deal(len(items), THREADS))
+        def copy(block: int) -> None:
+            self._progress("Comparing films", block / len(blocks))
+            dots[blocks[block]] = self._vectors.dots(items[blocks[block]]).T[: len(blocks[block])]
+
+        spread(copy, range(len(blocks)))
         return dots
 
     def _fit(self, width: int) -> Pool:
-        pool, vectors, stored = _blank(self.size, width), self._vectors, self._nothing_stored()
-        items, jobs = np.arange(self.size, dtype=np.int32), _deal(self.size, 32)
+        pool, films, by_item = _blank(self.size, width), np.arange(self.size, dtype=np.int32), self._raters["by_item"]
 
-        def work(job: int) -> None:
-            self._progress("Finding similar films", job / len(jobs))
-            _nearest(vectors, stored, items, jobs[job], items, *pool)
+        def choose(items: np.ndarray, dots: np.ndarray) -> None:
+            select(self._from_lanes(dots, films[items], films), films, items, *pool)
 
-        spread(work, range(len(jobs)))
+        for_all_dots(by_item, choose, lambda share: self._progress("Finding similar films", share))
         return pool
 
-    def _nothing_stored(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.full(self.size, -1, np.int32), np.empty((0, self.size), np.float32)
+    def _blocks(self, items: np.ndarray, places: np.ndarray) -> list[np.ndarray]:
+        """Some places of ``items`` in groups of like popularity, for ``Vectors.dots``."""
+        places = places[np.argsort(self._scale[items[places]], kind="stable")]
+        return [places[start : start + LANES] for start in range(0, len(places), LANES)]
+
+    def _cosines(self, items: np.ndarray, candidates: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """A few places of ``items`` at a time, with those films' similarities to the candidates."""
+        if not len(items):
+            return
+        row_of, dots = self._stored["row_of"], self._stored["dots"]
+        for places in self._blocks(items, np.flatnonzero(row_of[items] >= 0)):
+            starts = row_of[items[places]].astype(np.int64) * self.size
+            yield places, to_cosines(dots.ravel(), starts, 1, items[places], candidates, self._scale)
+        for places in self._blocks(items, np.flatnonzero(row_of[items] < 0)):
+            yield places, self._from_lanes(self._vectors.dots(items[places]), items[places], candidates)
+
+    def _from_lanes(self, dots: np.ndarray, items: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        return to_cosines(dots.ravel(), np.arange(len(items)), LANES, items, candidates, self._scale)
 
     @cached_property
-    def _vectors(self) -> tuple[np.ndarray, ...]:
-        """The ratings by user, the ratings by film, and one over the length of each film's vector."""
-
+    def _raters(self) -> Values:
         def transpose() -> Values:
             by_item = self._ratings.T.tocsr()
-            squares = np.bincount(self._ratings.indices, np.square(self._ratings.data), self.size)
-            return {"by_item": by_item, "scale": np.divide(1, np.sqrt(squares), np.zeros(self.size), where=squares > 0)}
+            rated, squares = np.diff(by_item.indptr) > 0, np.square(by_item.data)
+            scale = np.zeros(self.size)
+            scale[rated] = np.add.reduceat(squares, by_item.indptr[:-1][rated]).astype(np.float64) ** -0.5
+            return {"by_item": by_item, "scale": scale}
 
-        part = self._store.part("raters", transpose)
-        return *_unsigned(self._ratings), *_unsigned(part["by_item"]), part["scale"]
+        return self._store.part("raters", transpose)
 
     @cached_property
-    def _stored(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each film its row among the stored dot products, or -1; and those rows."""
+    def _vectors(self) -> Vectors:
+        return Vectors.of(self._ratings, self._raters["by_item"])
+
+    @property
+    def _scale(self) -> np.ndarray:
+        """One over the length of each film's vector, or 0."""
+        return self._raters["scale"]
+
+    @cached_property
+    def _stored(self) -> Values:
+        """Rows of dot products, and each film's row among them or -1."""
 
         def build() -> Values:
-            self._progress("Comparing the best-known films", None)
-            ratings = self._ratings
-            lengths = np.diff(ratings.indptr)
-            steps = np.bincount(ratings.indices, np.repeat(lengths, lengths), self.size)
+            steps = self._raters["by_item"].sign() @ np.diff(self._ratings.indptr)
             costly = np.argsort(-steps, kind="stable")[: STORED_CELLS // self.size].astype(np.int32)
-            costly = costly[steps[costly] > 4 * self.size]
-            row_of = self._nothing_stored()[0]
+            costly = costly[steps[costly] > 2 * self.size]
+            row_of = np.full(self.size, -1, np.int32)
             row_of[costly] = np.arange(len(costly))
             return {"row_of": row_of, "dots": self.dots(costly)}
 
-        part = self._store.part("dots", build)
-        return part["row_of"], part["dots"]
-
-
-def _unsigned(matrix: csr_array) -> tuple[np.ndarray, ...]:
-    """Unsigned indices spare numba its check for negative ones."""
-    indptr, indices = (array.astype(np.int32, copy=False).view(np.uint32) for array in (matrix.indptr, matrix.indices))
-    return indptr, indices, matrix.data
+        return self._store.part("dots", build)
 
 
 def _blank(rows: int, width: int) -> Pool:
     return Pool(np.full((rows, width), -1, np.int32), np.zeros((rows, width), np.float32))
-
-
-def _deal(count: int, hands: int) -> list[np.ndarray]:
-    return [np.arange(hand, count, hands) for hand in range(hands)]
-
-
-@kernel
-def _dots_of(vectors: tuple, stored: tuple, item: int, scratch: np.ndarray) -> np.ndarray:
-    user_start, user_items, user_ratings, item_start, item_users, item_ratings, _ = vectors
-    if stored[0][item] >= 0:
-        return stored[1][stored[0][item]]
-    scratch[:] = 0
-    for rater in range(item_start[item], item_start[item + 1]):
-        user, rating = item_users[rater], item_ratings[rater]
-        for other in range(user_start[user], user_start[user + 1]):
-            scratch[user_items[other]] += rating * user_ratings[other]
-    return scratch
-
-
-@kernel
-def _copy_dots(vectors: tuple, stored: tuple, items: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
-    for row in rows:
-        target = out[row]
-        dots = _dots_of(vectors, stored, items[row], target)
-        for other in range(len(dots)):
-            target[other] = dots[other]
-
-
-@kernel
-def _to_cosines(dots: np.ndarray, items: np.ndarray, scale: np.ndarray, allowed_scale: np.ndarray) -> None:
-    for row in range(len(items)):
-        own = scale[items[row]]
-        for other in range(dots.shape[1]):
-            dots[row, other] = dots[row, other] * allowed_scale[other] * own
-        dots[row, items[row]] = 0
-
-
-@kernel
-def _filter_table(
-    table_items: np.ndarray,
-    table_similarity: np.ndarray,
-    items: np.ndarray,
-    allowed: np.ndarray,
-    out_items: np.ndarray,
-    out_similarity: np.ndarray,
-) -> np.ndarray:
-    """Copy the allowed neighbours, and say for which rows that is the whole answer."""
-    settled = np.zeros(len(items), np.bool_)
-    for row in range(len(items)):
-        count = 0
-        for place in range(table_items.shape[1]):
-            other = table_items[items[row], place]
-            if other >= 0 and allowed[other]:
-                out_items[row, count] = other
-                out_similarity[row, count] = table_similarity[items[row], place]
-                count += 1
-            if other < 0 or count == out_items.shape[1]:
-                settled[row] = True
-                break
-    return settled
-
-
-@kernel
-def _nearest(
-    vectors: tuple,
-    stored: tuple,
-    items: np.ndarray,
-    rows: np.ndarray,
-    candidates: np.ndarray,
-    out_items: np.ndarray,
-    out_similarity: np.ndarray,
-) -> None:
-    """Select by a counting sort on the leading bits of the similarities, then insert within each bin."""
-    scale, width = vectors[-1], out_items.shape[1]
-    scratch = np.empty(len(scale), np.float32)
-    cosines = np.empty(len(candidates), np.float32)
-    bits = cosines.view(np.uint32)
-    starts, filled = np.zeros(_BINS, np.int32), np.zeros(_BINS, np.int32)
-    for row in rows:
-        item = items[row]
-        dots = _dots_of(vectors, stored, item, scratch)
-        for place in range(len(candidates)):
-            other = candidates[place]
-            cosines[place] = dots[other] * scale[other] * scale[item] * (other != item)
-            filled[bits[place] >> _BINS_SHIFT] += 1
-        lowest, taken = _BINS, 0
-        while taken < width and lowest > 1:
-            lowest -= 1
-            starts[lowest] = taken
-            taken += filled[lowest]
-            filled[lowest] = starts[lowest]
-        for place in range(len(candidates)):
-            bin_ = bits[place] >> _BINS_SHIFT
-            if bin_ >= lowest:
-                at = filled[bin_]
-                filled[bin_] = min(at + 1, width)
-                while at > starts[bin_] and out_similarity[row, at - 1] < cosines[place]:
-                    if at < width:
-                        out_items[row, at], out_similarity[row, at] = (
-                            out_items[row, at - 1],
-                            out_similarity[row, at - 1],
-                        )
-                    at -= 1
-                if at < width:
-                    out_items[row, at], out_similarity[row, at] = candidates[place], cosines[place]
-        filled[:] = 0

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from core.recommend.batch import Batch
 from core.recommend.crowd import rank_all
 from core.recommend.engine import Engine
 from core.recommend.methods import rank
+from core.recommend.neighbourhoods import weighted
 from core.recommend.settings import MethodSettings
 from tests.planted import cosines, neighbours, random_aspects, random_ratings, top
 
@@ -80,6 +82,21 @@ def test_evidence_is_rating_times_similarity_times_negative_covariance():
         assert evidence.ratings.tolist() == ratings.toarray()[person, evidence.seen].tolist()
         total = (evidence.ratings * evidence.similarity * -evidence.covariance).sum()
         assert total == pytest.approx(ranking.scores[person, place], rel=1e-3, abs=1e-6)
+
+
+@pytest.mark.parametrize(("aspects", "k"), [(7, 10), (7, 30), (150, 10)])
+def test_pruning_a_wide_pool_never_loses_a_neighbour(aspects, k):
+    ratings, labels = random_ratings(8, films=300), random_aspects(9, 300, aspects, share=2 / aspects)
+    batch = Batch.plain(Engine(ratings), ratings[:3], labels)
+    chosen, model = weighted(batch, MethodSettings(k=k)), batch.aspect_model("ease")
+    similarity = cosines(ratings)
+    for person, (intents, entries, expected) in enumerate(zip(*model, strict=True)):
+        relevance = csr_array((entries, labels.indices, labels.indptr), labels.shape).toarray()
+        weights = (np.outer(expected, expected) - relevance * intents @ relevance.T) * similarity
+        weights[similarity == 0] = -np.inf
+        span = batch.seed_span(person)
+        best = -np.sort(-weights[batch.seeds.indices[span]])[:, :k]
+        assert chosen.weights[span] == pytest.approx(best, rel=1e-3, abs=1e-8)
 
 
 def test_a_crowd_gets_the_lists_of_one_batch():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from core.recommend import gram
 from core.recommend.similarity import Similarity
 from core.store import Store
 from tests.planted import cosines, neighbours, random_ratings
@@ -13,7 +14,8 @@ def listed(row):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("width", [3, 200])
-def test_table_equals_the_dense_reading(seed, width):
+def test_table_equals_the_dense_reading(seed, width, monkeypatch):
+    monkeypatch.setattr(gram, "KEPT_CELLS", 3000 * seed)  # from none of the products kept to all of them
     ratings = random_ratings(seed, users=12 + 30 * seed, films=90, density=0.15, stars=True)
     dense, table = cosines(ratings), Similarity(ratings, Store()).table(width)
     for film in range(90):
@@ -35,7 +37,7 @@ def test_neighbours_are_chosen_among_the_allowed_films(share, width):
 def test_whole_rows_equal_the_dense_reading():
     ratings, allowed = random_ratings(3), np.arange(60) % 3 > 0
     films = np.arange(60, dtype=np.int32)
-    assert Similarity(ratings, Store()).rows(films, allowed).similarity == pytest.approx(cosines(ratings) * allowed)
+    assert Similarity(ratings, Store()).rows(films, allowed).similarity == pytest.approx(cosines(ratings)[:, allowed])
 
 
 def test_ties_go_to_the_lower_id_and_strangers_are_no_neighbours():
