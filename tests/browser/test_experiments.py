@@ -1,0 +1,66 @@
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import settled
+from core.evaluate.experiment import Experiment
+from core.evaluate.runs import open_run
+from core.evaluate.settings import ExperimentSettings
+
+SLOW = 180_000
+"""Jobs have low priority, and the first one may have to compile."""
+
+
+@pytest.fixture(scope="module")
+def finished(starter):
+    settings = ExperimentSettings(methods="ib,ia-ib-w,ia-ib-b,ia-ib-wb", b="1,5", first_folds=1, sample=40)
+    experiment = Experiment(starter, settings)
+    experiment.run()
+    return experiment.id
+
+
+def test_a_run_starts_is_cancelled_resumes_and_downloads(visit, empty_home):
+    page = visit("/experiments")
+    expect(page.get_by_role("heading", name="No experiments yet")).to_be_visible()
+    page.locator("[name=methods]").evaluate_all("boxes => boxes.forEach(box => box.checked = false)")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#toast")).to_contain_text("at least one method")
+    page.get_by_label("Popularity").check()
+    page.get_by_label("Folds", exact=True).fill("20")
+    page.keyboard.press("Enter")
+    expect(page.locator(".job progress")).to_be_visible()
+    (name,) = parse_qs(urlsplit(page.url).query)["run"]
+
+    page.get_by_label("Seed").fill("99")
+    page.get_by_label("MMR").check()
+    page.locator(f"#run-{name}").wait_for(timeout=SLOW)
+    page.get_by_role("button", name="Cancel").dispatch_event("click")
+    expect(page.locator(".job")).to_contain_text("Cancelled")
+    expect(page.get_by_label("Seed")).to_have_value("99")
+    expect(page.get_by_label("MMR")).to_be_checked()
+
+    page.get_by_role("button", name="Resume").click()
+    expect(page.locator("#scores tbody th")).to_have_text(["Popularity"], timeout=SLOW)
+    expect(page.locator(".job")).to_have_count(0)
+    expect(page.locator("#command")).to_contain_text("--folds 20 --seed 0")
+    expect(page.locator("#figure-1-0")).to_be_hidden()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert download.value.path().read_bytes() == open_run(name).results.to_csv().encode()
+
+
+@pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (390, "dark")])
+def test_a_saved_run_is_drawn_without_faults(visit, faults, finished, width, theme):
+    page = visit("/experiments?run=gone", width, theme)
+    expect(page.locator("#notices")).to_contain_text("There is no experiment")
+    assert not faults(page)
+    page.locator(f"#run-{finished}").click()
+    expect(page.locator("#experiments-status h2")).to_be_in_viewport()
+    expect(page.locator("#trade-off .scatterlayer .point")).to_have_count(6)
+    expect(page.locator("#figure-2-1 .scatterlayer .trace")).to_have_count(3)
+    page.get_by_label("Across").select_option("eild")
+    expect(page.locator("#trade-off .xtitle")).to_have_text("EILD")
+    assert not faults(page)
+    page.reload()
+    expect(settled(page).locator("#trade-off .xtitle")).to_have_text("EILD")
