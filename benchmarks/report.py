@@ -1,0 +1,112 @@
+"""Measured rows, their verdicts, and the Markdown that holds them."""
+
+import os
+import platform
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import psutil
+
+from core.compiled import THREADS
+
+Unit = Literal["seconds", "bytes", "count"]
+Cells = tuple[str, ...]
+
+HEADER = ("Work", "Data", "TasteWheel", "Beside it", "Goal", "Margin")
+_MISSED = "**missed**"
+_VERSIONS = ("tastewheel", "numba", "numpy", "scipy", "pandas", "dash", "similaripy", "implicit", "nashpy")
+
+
+class Row(NamedTuple):
+    work: str
+    value: float
+    beside: str = ""
+    goal: str = ""
+    most: float | None = None
+    """The largest value that meets the goal. None when there is no goal, or when its peer is missing."""
+    unit: Unit = "seconds"
+
+    def cells(self, data: str) -> Cells:
+        if self.most is None:
+            margin = "not judged" if self.goal else ""
+        else:
+            margin = f"{self.most / self.value:.2f}, " if self.value and self.most else ""
+            margin += "met" if self.value <= self.most else _MISSED
+        return self.work, data, show(self.value, self.unit), self.beside, self.goal, margin
+
+
+def show(value: float, unit: Unit = "seconds") -> str:
+    if unit == "count":
+        return f"{value:,.0f}"
+    if unit == "bytes":
+        return f"{value / 1e9:.2f} GB" if value >= 1e9 else f"{value / 1e6:.0f} MB"
+    return f"{value:.3g} s" if value >= 0.9995 else f"{1000 * value:.3g} ms"
+
+
+def under(work: str, value: float, most: float | None, unit: Unit = "seconds", beside: str = "") -> Row:
+    """A row whose goal, if it has one on this data set, is a fixed limit."""
+    return Row(work, value, beside, f"under {show(most, unit)}" if most else "", most, unit)
+
+
+def race(work: str, seconds: float, peers: dict[str, float | None], lead: float) -> Row:
+    """A row whose goal is ``lead`` times the speed of the fastest peer. A missing peer's time is None."""
+    times = [f"{name} {'missing' if time is None else show(time)}" for name, time in peers.items()]
+    fastest = min(filter(None, peers.values()), default=None)
+    if fastest:
+        times.append(f"speed {fastest / seconds:.2f}x")
+    goal = f"{lead:g}x" if lead >= 1 else f"within {1 / lead:g}x"
+    return Row(work, seconds, "; ".join(times), goal, fastest and fastest / lead)
+
+
+def table(rows: Iterable[Cells]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (HEADER, ("---",) * len(HEADER), *rows))
+
+
+def machine() -> str:
+    processor, versions = platform.processor(), [f"Python {platform.python_version()}"]
+    with suppress(OSError, TypeError):
+        processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[1]  # type: ignore[index]
+    for name in _VERSIONS:
+        with suppress(metadata.PackageNotFoundError):
+            versions.append(f"{name} {metadata.version(name)}")
+    hardware = f"{processor}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB"
+    return f"{hardware}, {platform.system()}; {THREADS} threads for every library.\n{', '.join(versions)}."
+
+
+def rewrite(page: str, group: str, rows: list[Cells]) -> str:
+    """The page with these rows in place of the group's rows for the same data sets, and its other parts up to date."""
+    measured = {cells[1] for cells in rows}
+    kept = [cells for cells in _rows(_section(page, group)[1]) if cells[1] not in measured]
+    page = _replace(page, group, table(arrange(kept + rows)))
+    missed: dict[str, list[str]] = {}
+    for work, data, *_, margin in _rows(page):
+        if _MISSED in margin:
+            missed.setdefault(work, []).append(data)
+    listed = "\n".join(f"- {work}: {', '.join(sets)}" for work, sets in missed.items())
+    return _replace(_replace(page, "missed", listed or "None."), "machine", machine())
+
+
+def arrange(rows: list[Cells]) -> list[Cells]:
+    """Rows of the same work together."""
+    works = [cells[0] for cells in rows]
+    return sorted(rows, key=lambda cells: works.index(cells[0]))
+
+
+def _rows(text: str) -> list[Cells]:
+    lines = (tuple(map(str.strip, line[1:-1].split("|"))) for line in text.splitlines() if line.startswith("|"))
+    return [cells for cells in lines if len(cells) == len(HEADER) and cells[0] not in (HEADER[0], "---")]
+
+
+def _section(page: str, name: str) -> re.Match[str]:
+    if found := re.search(rf"<!-- {name} -->\n(.*?)<!-- end -->", page, re.DOTALL):
+        return found
+    raise ValueError(f"The page has no marker for {name}.")
+
+
+def _replace(page: str, name: str, text: str) -> str:
+    start, stop = _section(page, name).span(1)
+    return f"{page[:start]}\n{text}\n\n{page[stop:]}"

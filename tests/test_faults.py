@@ -1,0 +1,112 @@
+"""Real processes that are killed, race, or meet damaged files or a full disk. Each ends in the right list."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+RECOMMEND = ("recommend", "--user=15", "--intents=profile", "--json")
+PROFILE = ("profile", "--user=15", "--json")
+
+KILL_AT = """
+import os, re, signal
+def watch(event, arguments):
+    if event == {event!r} and re.search({path!r}, str(arguments[0])):
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(watch)
+"""
+FULL_DISK = """
+import resource
+sys.dont_write_bytecode = True
+resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+"""
+
+
+def start(command, home, prelude="", **environment):
+    script = f"import sys\n{prelude}\nfrom dashboard.cli import main\nsys.exit(main())"
+    environment = os.environ | {"TASTEWHEEL_HOME": str(home)} | environment
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-c", script, *command], env=environment, text=True, **pipes)
+
+
+def result(process):
+    output, errors = process.communicate(timeout=300)
+    assert process.returncode == 0, errors
+    assert "Traceback" not in errors
+    return json.loads(output)
+
+
+def damage(path, how):
+    data = np.frombuffer(path.read_bytes(), np.uint8).copy()
+    if how == "flipped":
+        data[len(data) // 10 : len(data) // 2 : 64] ^= 1
+    path.write_bytes(data[: len(data) // 2] if how == "cut" else data)
+
+
+@pytest.fixture(scope="module")
+def check(starter):
+    """Asserts that a process of RECOMMEND prints what the Python API gives."""
+    expected = starter.recommend(15, intents="profile")
+
+    def check(process):
+        items = result(process)["items"]
+        assert [item["id"] for item in items] == [film.id for film in expected]
+        assert [item["score"] for item in items] == pytest.approx([film.score for film in expected], rel=1e-4)
+
+    return check
+
+
+def test_a_build_killed_again_and_again_then_damaged_ends_right(tmp_path, check):
+    for event, path in [
+        ("open", r"catalogue-\w+\.draft/ratings\.indices"),
+        ("os.rename", r"topics-\w+\.draft"),
+        ("open", r"ease-\w+\.draft/manifest"),
+    ]:
+        process = start(RECOMMEND, tmp_path, KILL_AT.format(event=event, path=path))
+        process.communicate(timeout=300)
+        assert process.returncode == -signal.SIGKILL, f"it never came to {path}"
+    check(start(RECOMMEND, tmp_path))
+    assert not list(tmp_path.glob("models/*.draft"))
+
+    parts = sorted(path for path in tmp_path.glob("models/*") if path.is_dir())
+    for place, part in enumerate(parts):
+        damage(max(part.iterdir(), key=lambda path: path.stat().st_size), ("flipped", "cut")[place % 2])
+    damage(tmp_path / "profiles/cache.db", "cut")
+    check(start(RECOMMEND, tmp_path))
+
+
+def test_two_processes_build_at_once(tmp_path, check):
+    for process in [start(RECOMMEND, tmp_path) for _ in range(2)]:
+        check(process)
+
+
+def test_a_full_disk_leaves_no_part_of_a_model(tmp_path, check):
+    check(start(RECOMMEND, tmp_path, FULL_DISK))
+    assert {path.parent.name.split("-")[0] for path in tmp_path.glob("models/*/*")} <= {"calibration"}  # it is tiny
+
+
+@pytest.fixture(scope="module")
+def kernels(tmp_path_factory):
+    """A cache of the kernels that PROFILE needs, and what PROFILE prints."""
+    folder = tmp_path_factory.mktemp("kernels")
+    return folder, result(start(PROFILE, tmp_path_factory.mktemp("home"), NUMBA_CACHE_DIR=str(folder)))
+
+
+@pytest.mark.xfail(strict=True, reason="numba neither checks its cache nor survives a failure to write it")
+@pytest.mark.parametrize(("files", "how"), [("*.nbi", "cut"), ("*.nbc", "flipped")])
+def test_damaged_kernels_are_compiled_again(tmp_path, kernels, files, how):
+    folder = shutil.copytree(kernels[0], tmp_path / "kernels")
+    assert list(folder.rglob(files))
+    for path in folder.rglob(files):
+        damage(path, how)
+    assert result(start(PROFILE, tmp_path, NUMBA_CACHE_DIR=str(folder))) == kernels[1]
+
+
+@pytest.mark.xfail(strict=True, reason="numba neither checks its cache nor survives a failure to write it")
+def test_kernels_compile_on_a_full_disk(tmp_path, kernels):
+    assert result(start(PROFILE, tmp_path, FULL_DISK, NUMBA_CACHE_DIR=str(tmp_path / "kernels"))) == kernels[1]
