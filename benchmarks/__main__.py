@@ -22,6 +22,7 @@ GROUPS: dict[str, tuple[Callable[[Case], Iterator[report.Row]], tuple[str, ...]]
     "build": (builds.build, _ALL),
     "start": (pages.start, _ALL),
     "clicks": (pages.clicks, _ALL),
+    "import": (pages.importing, ("ml-latest-small", "20m")),
     "features": (features.features, _ALL),
     "neighbours": (peers.neighbours, (*_SMALL, "20m")),
     "lists": (peers.lists, (*_SMALL, "20m")),

@@ -18,7 +18,7 @@ from core.profile.game import play
 from core.profile.settings import ProfileSettings
 from core.recommend.methods import METHODS
 
-_EVALUATION = {"methods": "ib,ia-ib-wb,balanced", "first_folds": 1, "sample": 500}
+_EVALUATION: dict[str, Any] = {"methods": "ib,ia-ib-wb,balanced", "first_folds": 1, "sample": 500}
 
 
 def features(case: Case) -> Iterator[Row]:
@@ -31,8 +31,8 @@ def features(case: Case) -> Iterator[Row]:
         work(*arguments, **settings)  # builds and compiles
         return case.best(partial(work, *arguments, **settings))[0]
 
-    def command(*arguments: str) -> str:
-        return f"command {show(case.best(partial(run, *TASTEWHEEL, *arguments, *case.flags), 2)[0])}"
+    def command(*arguments: str, runs: int = 2) -> str:
+        return f"command {show(case.best(partial(run, *TASTEWHEEL, *arguments, *case.flags), runs)[0])}"
 
     yield Row("Open the topics", python(lambda: core.load(case.data, case.tmdb).topics), command("topics"))
     for name, who in (("150 films", user), ("the longest history", heaviest)):
@@ -50,12 +50,7 @@ def features(case: Case) -> Iterator[Row]:
         yield Row("Match 1,000 titles", python(model.read_history, path), command("match", str(path)))
     if catalogue.ratings.nnz < 5_000_000 and not case.quick:
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in _EVALUATION.items()]
-        settings: dict[str, Any] = _EVALUATION
-        times = {}
-        for way, work in (
-            ("Python", partial(evaluate, model, **settings)),
-            ("command", partial(run, *TASTEWHEEL, "evaluate", *flags, *case.flags)),
-        ):
-            case.forget(*EXPERIMENTS)
-            times[way] = case.best(work, 1)[0]
-        yield Row("Evaluate three methods, one fold, 500 users", times["Python"], f"command {show(times['command'])}")
+        case.forget(*EXPERIMENTS)
+        seconds = case.best(partial(evaluate, model, **_EVALUATION), 1)[0]
+        case.forget(*EXPERIMENTS)
+        yield Row("Evaluate three methods, one fold, 500 users", seconds, command("evaluate", *flags, runs=1))

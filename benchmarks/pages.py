@@ -11,9 +11,11 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.browser import launch
+from benchmarks.import_history import make_export, time_import
 from benchmarks.measure import Case, run, server
 from benchmarks.report import Row, race, show, under
 
+_EXPORT_ROWS = 5_000
 _MOST_MEMORY = {"ml-latest-small": 1.5e9, "20m": 3e9}
 
 
@@ -63,6 +65,14 @@ def clicks(case: Case) -> Iterator[Row]:
     beside = "; ".join(f"{name} {show(seconds)}" for name, seconds in medians.items())
     yield Row("Opening a page, the slowest median", max(medians.values()), beside)
     yield under("Server's peak memory", max(process.memory), _MOST_MEMORY.get(case.name), "bytes")
+
+
+def importing(case: Case) -> Iterator[Row]:
+    exports = [make_export(case.model.catalogue, _EXPORT_ROWS, seed) for seed in range(1 if case.quick else 3)]
+    with _chromium() as browser, server(*case.flags) as (address, _):
+        listed, wheel, click = np.max([time_import(browser, address, export) for export in exports], axis=0)
+    beside = f"to the report {show(listed)}; the next click {show(click)}"
+    yield under(f"A {_EXPORT_ROWS:,}-row export to a wheel", wheel, 3, beside=beside)
 
 
 @contextmanager

@@ -106,13 +106,12 @@ def file_to_file(case: Case) -> Iterator[Row]:
                 run(*command, *flags, TASTEWHEEL_HOME=home)
 
         from_nothing()  # compiles
-        seconds, peer = min(case.best(lambda: from_nothing(f"--data={case.data}"))[0] for _ in range(2)), None
+        seconds, peer = min(case.best(lambda: from_nothing(f"--data={case.data}"), 1)[0] for _ in range(2)), None
         if find_spec("similaripy"):
             script = sys.executable, _HERE / "similaripy_script.py", case.data / "ratings.csv", theirs, THREADS
-            peer = min(case.best(lambda: run(*script))[0] for _ in range(2))
-            scores = (pd.read_csv(file).pivot(index="user", columns="rank", values="score") for file in (ours, theirs))
+            peer = min(case.best(lambda: run(*script), 1)[0] for _ in range(2))
             # Each side breaks its own ties for the last neighbour, which changes a few lists.
-            agree("The script", *(frame.fillna(0).to_numpy() for frame in scores), share=0.99)
+            agree("The script", _scores(ours), _scores(theirs), share=0.99)
     yield race("From a CSV to a file of IB lists, whole process", seconds, {"pandas and similaripy": peer}, 2)
 
 
@@ -138,6 +137,10 @@ def agree(peer: str, ours: np.ndarray, theirs: np.ndarray, share: float = 1) -> 
     same = np.isclose(ours, theirs, rtol=1e-3, atol=1e-6).all(axis=1).mean()
     if same < share:
         raise AssertionError(f"{peer} agrees on only {same:.3%} of the rows.")
+
+
+def _scores(lists: Path) -> np.ndarray:
+    return pd.read_csv(lists).pivot(index="user", columns="rank", values="score").fillna(0).to_numpy()
 
 
 def _similarities(ratings: sparse.csr_array) -> np.ndarray:

@@ -26,7 +26,9 @@ from core.store import Values
 
 DATA_SETS = ("ml-1m", "ml-latest-small", "lastfm-2k")
 LEAD = 1.25
-HELD_MARGIN = 1.01
+HELD_MARGIN = 1.005
+COSTS = (1, 1, 1, 1.5, 8, 2, 8, 1)
+"""What a shortfall costs in each column: most in the two that must be held, then in those whose goal is in reach."""
 
 
 class Validation:
@@ -62,7 +64,7 @@ def peers(sets: list[Validation]) -> Iterator[str]:
         yield f"{name} {value}: " + _figures([each.blend_ndcg(fitted, PEER_WEIGHT) for each, fitted in fits])
 
 
-def mix(sets: list[Validation], rounds: int = 30) -> Iterator[str]:
+def mix(sets: list[Validation], rounds: int = 40) -> Iterator[str]:
     """A seeded evolution strategy on ML-1M.
 
     Fewer ratings are held out here than in a test fold, so a relevance-aware goal is IB's figure here times the goal's
@@ -85,9 +87,9 @@ def mix(sets: list[Validation], rounds: int = 30) -> Iterator[str]:
 
     random, point, step = np.random.default_rng(0), np.where(is_trend, 0, -1.0), np.where(is_trend, 0.3, 0.5)
     for done in range(rounds):
-        tried = point + step * 0.93**done * random.standard_normal((16, len(point)))
-        shortfalls = np.maximum(1 - np.array(spread(reached, tried)), 0) @ np.where(held, 5, 1)
-        point = tried[np.argsort(shortfalls)[:4]].mean(axis=0)
+        tried = point + step * 0.95**done * random.standard_normal((20, len(point)))
+        shortfalls = np.maximum(1 - np.array(spread(reached, tried)), 0) @ COSTS
+        point = tried[np.argsort(shortfalls)[:5]].mean(axis=0)
     yield f"{to_mix(point)}\nShare of each goal: {_figures(reached(point).tolist())}"
 
 

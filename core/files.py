@@ -38,7 +38,7 @@ class File:
                 if self.name.lower().endswith(".gz"):
                     stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
                 yield stream
-        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, UnicodeError) as error:
+        except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, OverflowError) as error:
             raise TasteWheelError(f"Cannot read {self.name}: {getattr(error, 'strerror', None) or error}.") from None
 
     def read(self) -> bytes:
@@ -76,15 +76,27 @@ def list_files(path: Path) -> list[File]:
         elif not path.is_file():
             raise TasteWheelError(f"There is no file or folder at {path}.")
         elif path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(path) as archive:
-                members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-            if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_UNPACKED:
-                raise TasteWheelError(f"{path.name} holds over {MAX_FILES:,} files or {MAX_UNPACKED >> 30} GB.")
-            files = [File(member.filename, path, member.filename) for member in members]
+            return unzip(File(path.name, path))
         else:
             return [File(path.name, path)]
-    except (OSError, ValueError, zipfile.BadZipFile, NotImplementedError) as error:
+    except (OSError, ValueError) as error:
         raise TasteWheelError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    return _unwrapped(files)
+
+
+def unzip(file: File) -> list[File]:
+    """The files in a zip, named as by ``list_files``."""
+    with file.open() as stream, zipfile.ZipFile(stream) as archive:
+        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+    if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_UNPACKED:
+        raise TasteWheelError(f"{file.name} holds over {MAX_FILES:,} files or {MAX_UNPACKED >> 30} GB.")
+    # Python unpacks a block of bzip2 or LZMA whole, however large it turns out.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise TasteWheelError(f"{file.name} is packed in an unusual way. Unpack it, or pack it as an ordinary zip.")
+    return _unwrapped([File(member.filename, file.origin, member.filename) for member in members])
+
+
+def _unwrapped(files: list[File]) -> list[File]:
     hidden = (".", "__MACOSX", "~$")
     files = [file for file in files if not any(part.startswith(hidden) for part in PurePosixPath(file.name).parts)]
     while all("/" in file.name for file in files) and len({file.name.partition("/")[0] for file in files}) == 1:

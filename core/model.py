@@ -1,16 +1,23 @@
 """A catalogue with everything that is learnt from it. Each part is built, or opened, when it is first needed."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from core.catalogue.catalogue import Catalogue, History, Labels
+from core.catalogue.fetch.named import localise
 from core.catalogue.source import Source
 from core.errors import TasteWheelError
+from core.history.exports import open_export
+from core.history.matching import Matcher
+from core.history.personal import Personal, from_export
+from core.history.search import FilmSearch
 from core.profile.cache import SolutionCache
 from core.profile.game import play
 from core.profile.settings import ProfileSettings
@@ -31,8 +38,8 @@ from core.topics.topics import Topics
 
 _READERS = ("tables.py", "cells.py", "files.py", "delimited.py", "blocks.py")
 
-Who = int | str | History
-"""The id of one of the data set's users, or anyone's history."""
+Who = int | str | History | Personal
+"""The id of one of the data set's users, anyone's history, or what ``Model.read_history`` gives."""
 
 
 def load(
@@ -43,7 +50,7 @@ def load(
     ``settings`` are the fields of ``Source`` and ``TopicSettings``, such as ``n_topics``.
     """
     source, topics = share_out({"data": data, "tmdb": tmdb, **settings}, Source, TopicSettings)
-    return Model(source, topics, progress)
+    return Model(localise(source, progress), topics, progress)
 
 
 def _embedding_identity(settings: TopicSettings) -> list[str]:
@@ -99,6 +106,18 @@ class Model:
     def engine(self) -> Engine:
         return Engine(self.catalogue.ratings, self._store.within(code_of("recommend/*.py")), self.progress)
 
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.catalogue)
+
+    @cached_property
+    def film_search(self) -> FilmSearch:
+        return FilmSearch(self.catalogue)
+
+    def read_history(self, path: str | PathLike) -> Personal:
+        """An export, a table of titles or a downloaded profile, whose boosts, mutes and unwanted films count."""
+        return from_export(open_export(Path(path)), self.matcher, self.topics)
+
     def aspects(self, name: AspectName) -> Labels:
         """Which films have which topics, or which genres."""
         if name == "genres" and not self.catalogue.genres.names:
@@ -106,12 +125,23 @@ class Model:
         return self.topics.labels if name == "topics" else self.catalogue.genres
 
     def history(self, who: Who) -> History:
+        if isinstance(who, Personal):
+            return who.history
         return who if isinstance(who, History) else self.catalogue.history(who)
+
+    def _edits(self, who: Who, boost: Iterable[str], mute: Iterable[str]) -> Steering:
+        """The boosts and mutes that were asked for, over those that the person has stored."""
+        own = who.edits if isinstance(who, Personal) else Steering()
+        boosted, muted = self.find_topics(boost), self.find_topics(mute)
+
+        def kept(stored: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(topic for topic in stored if topic not in boosted + muted)
+
+        return replace(own, boosted=kept(own.boosted) + boosted, muted=kept(own.muted) + muted)
 
     def profile(self, who: Who, boost: Iterable[str] = (), mute: Iterable[str] = (), **settings: Any) -> Wheel:
         """A person's weights on topics. Topics are named by any of their tags; ``settings`` are ``ProfileSettings``."""
-        steering = Steering(boosted=self.find_topics(boost), muted=self.find_topics(mute))
-        return self.wheel(self.history(who), ProfileSettings(**settings), steering)
+        return self.wheel(self.history(who), ProfileSettings(**settings), self._edits(who, boost, mute))
 
     def recommend(
         self,
@@ -127,8 +157,8 @@ class Model:
         ``settings`` are the fields of ``MethodSettings``, ``ListSettings``, ``Filters`` and ``ProfileSettings``.
         """
         method, lists, filters, profile = share_out(settings, MethodSettings, ListSettings, Filters, ProfileSettings)
-        chosen, boosted, muted = (self.find_topics(tags) for tags in (topics, boost, mute))
-        steering = Steering(chosen, boosted, muted, filters=filters, browsing=browsing)
+        edits = self._edits(who, boost, mute)
+        steering = replace(edits, selected=self.find_topics(topics), filters=filters, browsing=browsing)
         return make_list(self.steer(self.history(who), steering, lists, profile), method, lists.n)
 
     def recommend_all(self, n: int = 10, aspects: AspectName = "topics", **settings: Any) -> pa.Table:

@@ -65,6 +65,8 @@ def create_app(site: Site) -> Dash:
     )
     def show(browser: Any, shown: Any) -> tuple[Any, Any, dict[str, Any]]:
         visit = visit_of(browser)
+        if visit.lacks_profile:
+            return no_update, no_update, {"resend": True, "serial": visit.browser.serial}
         page, view = shell.show(visit)
         reply = {"page": page.name, "title": f"{page.title} · TasteWheel", "serial": visit.browser.serial, **vars(view)}
         return (no_update, no_update, reply) if shown == page.name else (shell.frame(page), page.name, reply)
@@ -76,6 +78,8 @@ def create_app(site: Site) -> Dash:
         if name not in handlers or not isinstance(body, dict) or not isinstance(body.get("values"), dict):
             abort(400, "There is no such search or action.")
         visit = visit_of(body.get("browser"))
+        if visit.lacks_profile:
+            return {"resend": True}
         try:
             return call(handlers[name], visit, body["values"])
         except Exception as error:

@@ -50,6 +50,11 @@ class Page:
         return self.title.lower().replace(" ", "-")
 
 
+def csv_download(name: str, text: str) -> dict[str, Any]:
+    """An action's answer that saves a table."""
+    return {"download": {"name": name, "text": text, "type": "text/csv;charset=utf-8"}}
+
+
 def region(name: str, classes: str = "") -> html.Div:
     """The place of the template's block of this name, with hyphens for its underscores."""
     return html.Div(id=name, className=classes)

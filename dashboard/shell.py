@@ -31,6 +31,11 @@ def show(visit: Visit) -> tuple[Page, View]:
         shown, view = _TROUBLE, View(blocks("trouble.html", message=explain(error), visit=visit))
     try:
         person, links = visit.person, [visit.address.link(other.path) for other in PAGES]
+        if visit.address.get("profile") not in (None, visit.browser.profile and visit.browser.profile.id):
+            visit.notices.append(
+                "This link is from a personal profile that is not in this browser. It carries only the selection, "
+                f"which is shown here for {person.name}."
+            )
     except TasteWheelError:
         person, links = None, [other.path for other in PAGES]
     view.regions |= blocks("shell.html", visit=visit, page=page, links=zip(PAGES, links, strict=True), person=person)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from core.model import Model
 from dashboard.jobs import Jobs
+from dashboard.profiles import Profiles
 
 
 @dataclass
@@ -13,3 +14,4 @@ class Site:
     local: bool
     """Whether only this machine can reach the server. Only then may a page start jobs or switch the catalogue."""
     jobs: Jobs = field(default_factory=Jobs)
+    profiles: Profiles = field(default_factory=Profiles)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from core.catalogue.catalogue import About
 from core.errors import TasteWheelError
+from core.history.personal import Personal
 from core.model import Model
 from core.profile.settings import ProfileSettings
 from core.profile.wheel import Wheel
@@ -15,6 +16,7 @@ from core.recommend.steering import MOST_SELECTED, Steering
 from core.settings import Settings
 from dashboard.address import Address
 from dashboard.person import Person, sample_person
+from dashboard.profiles import Held, Named
 from dashboard.selection import Choice, choose
 from dashboard.site import Site
 
@@ -30,6 +32,13 @@ class Browser(Settings):
     width: int = Field(default=1440, ge=0, le=100_000)
     serial: int = 0
     """Counts the tab's requests."""
+    profile: Held | None = None
+    profiles: tuple[Named, ...] = Field(default=(), max_length=1000)
+    """Every profile in the browser's storage."""
+    undo: str = Field(default="", max_length=200)
+    """The change that Undo would take back."""
+    find: str = Field(default="", max_length=200)
+    """The filter on My films."""
 
 
 @dataclass
@@ -53,7 +62,23 @@ class Visit:
         return Address(self.browser.query)
 
     @property
+    def personal(self) -> Personal | None:
+        """The browser's own profile, when that is what it shows."""
+        held = self.browser.profile
+        return self._keep("personal", lambda: held and self.site.profiles.find(self.model, held))
+
+    @property
+    def lacks_profile(self) -> bool:
+        """Whether the browser must send its profile's document before anything can be answered."""
+        try:
+            return self.browser.profile is not None and self.personal is None
+        except TasteWheelError:  # the page will say it
+            return False
+
+    @property
     def person(self) -> Person:
+        if personal := self.personal:
+            return Person(personal.document.name, personal.history, edits=personal.edits)
         return self._keep("person", lambda: sample_person(self.model.catalogue, self.address.get("user")))
 
     @property

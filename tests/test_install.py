@@ -21,7 +21,7 @@ WATCH_THE_NETWORK = """
 import sys
 def watch(event, values):
     host = values[1][0] if event == "socket.connect" else values[0] if event == "socket.getaddrinfo" else None
-    if host not in (None, "127.0.0.1"):
+    if host not in (None, "127.0.0.1", "0.0.0.0"):  # waitress parses its default address, unused
         print("NETWORK", host)
 sys.addaudithook(watch)
 import core, dashboard.cli
@@ -88,7 +88,9 @@ def test_a_first_start_shows_progress_and_serves_the_starter_with_no_outside_req
     with subprocess.Popen([sys.executable, "-uc", WATCH_THE_NETWORK], cwd=tmp_path, env=environment, **pipes) as server:
         try:
             assert server.stdout.readline().startswith(str(installed))
-            address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            greeting = server.stdout.readline()
+            assert "shows starter" in greeting, greeting or server.stderr.read()
+            address = re.search(r"http://127\.0\.0\.1:\d+", greeting)[0]
             with httpx.Client(base_url=address, trust_env=False, timeout=30) as client:
                 links = re.findall(r'(?:href|src)="([^"]+)"', client.get("/").text)
                 assert all(link.startswith("/") and client.get(link).is_success for link in links)

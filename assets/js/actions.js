@@ -6,7 +6,8 @@
     try {
       const body = JSON.stringify({ browser: tastewheel.browser(), values });
       const response = await fetch(route, { method: "POST", headers: { "Content-Type": "application/json" }, body });
-      return response.ok ? await response.json() : { error: `The server refused that (${response.status}).` };
+      const answer = response.ok ? await response.json() : { error: `The server refused that (${response.status}).` };
+      return answer.resend ? tastewheel.resend().then(() => tastewheel.post(route, values)) : answer;
     } catch {
       return { error: "The server is not answering. Try again in a moment." };
     }

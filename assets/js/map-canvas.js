@@ -8,6 +8,8 @@ tastewheel.TopicMap = class {
   chosen = null;
   nearest = [];
   pointed = null;
+  // Topics chosen on the map itself, whose replies have yet to arrive.
+  clicked = new Set();
   // The labels on show: {topic, left, top, right, bottom}.
   labels = [];
 

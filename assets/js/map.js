@@ -23,14 +23,15 @@
       map.load(columns);
     }
     const { chosen, colour, nearest } = frame().dataset;
-    const before = map.chosen;
+    const before = map.chosen?.tag;
     map.chosen = map.byId[chosen] ?? null;
-    map.nearest = map.chosen ? JSON.parse(nearest).map((id) => map.byId[id]) : [];
+    map.nearest = map.chosen ? JSON.parse(nearest).map((id) => map.byId[id] ?? map.chosen) : [];
     map.colour = colour;
     // A topic that was chosen elsewhere has yet to be found on the map.
-    if (map.chosen && map.chosen.tag !== before?.tag && map.chosen !== map.clicked) {
+    if (map.chosen && map.chosen.tag !== before && !map.clicked.has(map.chosen)) {
       map.fly({ x: map.chosen.x, y: map.chosen.y, zoom: Math.max(map.view.zoom, map.zoomFor(9000)) });
     }
+    if (!("waiting" in document.documentElement.dataset)) map.clicked.clear();
     map.redraw();
   });
 
@@ -46,7 +47,7 @@
   }
 
   function choose(map, topic) {
-    map.clicked = topic;
+    map.clicked.add(topic);
     if (topic) tastewheel.set({ about: topic.tag });
   }
 

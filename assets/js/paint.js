@@ -52,6 +52,7 @@
   }
 
   function paint(reply) {
+    if (reply.resend) return void (reply.serial === serial && tastewheel.resend().then(tastewheel.request));
     if (reply.serial < painted) return;
     painted = reply.serial;
     const page = document.getElementById(`page-${reply.page}`);
@@ -85,7 +86,7 @@
 
   // Dash first calls this, with no reply, when it is ready.
   window.dash_clientside = window.dash_clientside || {};
-  dash_clientside.tastewheel = { paint: (reply) => void (reply ? paint(reply) : tastewheel.request()) };
+  dash_clientside.tastewheel = { paint: (reply) => void (reply ? paint(reply) : tastewheel.ready.then(tastewheel.request)) };
 
   matchMedia("(max-width: 720px)").addEventListener("change", tastewheel.request);
   tastewheel.on("click", "[data-theme-switch]", () => {

@@ -5,6 +5,7 @@
   const GAP = 10;
   let details = {};
   let anchor = null;
+  let neighbour = null; // takes the focus when an edit removes the card
   let timer;
   let returning = false;
 
@@ -12,7 +13,10 @@
     clearTimeout(timer);
     const html = details[element.dataset.details];
     if (!html) return close();
-    if (anchor !== element || popup.html !== html) popup.innerHTML = popup.html = html;
+    if (anchor !== element) popup.innerHTML = html;
+    else if (popup.html !== html) Idiomorph.morph(popup, html, { morphStyle: "innerHTML" }); // which keeps the focus
+    popup.html = html;
+    neighbour = element.parentElement.nextElementSibling ?? element.parentElement.previousElementSibling;
     anchor = element;
     popup.hidden = false;
     place();
@@ -21,7 +25,8 @@
   function close() {
     clearTimeout(timer);
     returning = true;
-    if (popup.contains(document.activeElement)) anchor?.focus({ preventScroll: true });
+    const back = anchor?.isConnected ? anchor : neighbour?.querySelector("button");
+    if (popup.contains(document.activeElement)) back?.focus({ preventScroll: true });
     returning = false;
     popup.hidden = true;
     anchor = null;

@@ -59,6 +59,8 @@
     closeMenu(option.closest(".menu"));
   });
 
+  on("click", ".sheet > .button, .people .button", (button) => closeMenu(button.closest(".menu")));
+
   function closeMenu(menu) {
     if (!menu) return;
     menu.open = false;

@@ -19,3 +19,14 @@ tastewheel.on("click", "#wheel .js-plotly-plot", (plot, event) => {
 for (const type of ["mousedown", "touchstart"]) {
   document.addEventListener(type, (event) => event.target.closest?.("#wheel") && event.stopPropagation(), true);
 }
+
+// The wheel as a PNG, on the page's colour, because a clear background hides its labels in most viewers.
+tastewheel.on("click", "[data-save-wheel]", async (button) => {
+  const plot = document.querySelector("#wheel .js-plotly-plot");
+  const [data, layout] = structuredClone([plot.data, plot.layout]);
+  layout.paper_bgcolor = getComputedStyle(document.body).backgroundColor;
+  layout.margin = { l: 170, r: 170, t: 120, b: 70 };
+  layout.title = { text: button.dataset.saveWheel, font: { size: 22 }, y: 0.95 };
+  const image = await Plotly.toImage({ data, layout }, { format: "png", width: 900, height: 750, scale: 2 });
+  tastewheel.save("tastewheel.png", image);
+});

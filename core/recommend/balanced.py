@@ -35,15 +35,17 @@ class Mix(NamedTuple):
     Chosen on validation splits by ``benchmarks/tune_balanced.py``.
     """
 
-    interests: float = 0.32
-    interests_trend: float = 0.12
-    breadth: float = 0.23
-    breadth_trend: float = -0.31
-    new_aspects: float = 0.19
-    new_aspects_trend: float = -0.69
-    distance: float = 0.24
-    distance_trend: float = 0.68
-    hedge: float = 0.59
+    interests: float = 0.39
+    interests_trend: float = 0.0
+    breadth: float = 0.44
+    breadth_trend: float = -0.86
+    new_aspects: float = 0.13
+    new_aspects_trend: float = 0.01
+    distance: float = 0.31
+    distance_trend: float = 0.73
+    opening: float = 0.25
+    """More weight for breadth at rank 1, which halves at each later rank."""
+    hedge: float = 0.26
     """How much of an aspect a film of relevance 1 uses up."""
 
 
@@ -108,6 +110,7 @@ def arrange(batch: Batch, base: Ranking, lambda_: float, n: int, mix: Mix) -> Ra
     weights[:, QUALITY] = 1 - lambda_
     for name, place in places.items():
         weights[:, place] = lambda_ * getattr(mix, name) * ranks ** getattr(mix, f"{name}_trend")
+    weights[:, places["breadth"]] += lambda_ * mix.opening * 0.5 ** np.arange(n)
     choice = choose(slates, base.scores, weights, list(coverages.values()))
     terms = {name.replace("_", " "): choice.terms[place] for name, place in {"relevance": QUALITY, **places}.items()}
     return Ranking(choice.take(base.items, -1), choice.terms.sum(axis=0), base.evidence, terms)

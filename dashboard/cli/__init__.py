@@ -11,7 +11,7 @@ from dashboard.cli import serve
 from dashboard.cli.flags import add_common_flags
 from dashboard.cli.output import plain_text
 
-COMMANDS = ("topics", "profile", "recommend", "evaluate")
+COMMANDS = ("topics", "profile", "recommend", "evaluate", "match", "fetch")
 
 
 def make_parser() -> argparse.ArgumentParser:

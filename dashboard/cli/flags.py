@@ -1,6 +1,8 @@
 """Flags that commands share, most of them made from the fields of the settings that check them."""
 
 import argparse
+import re
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
@@ -27,8 +29,8 @@ def add_settings(
             options = {"action": "store_true"}
         elif get_origin(field.annotation) is tuple:
             options["action"] = "append"
-        text = field.description or ""
-        text = text[:1].lower() + text[1:] + (f" (default: {field.default})" if field.default else "")
+        text = re.sub(r"^[A-Z](?![A-Z])", lambda first: first[0].lower(), field.description or "").removesuffix(".")
+        text += f" (default: {field.default})" if field.default else ""
         flag = "--" + name.strip("_").replace("_", "-")
         flags = [flag[1:], flag] if len(name) == 1 else [flag]
         section.add_argument(*flags, dest=name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **options)
@@ -61,4 +63,14 @@ def open_model(options: argparse.Namespace, progress: Progress) -> "Model":
 
 
 def find_person(options: argparse.Namespace, model: "Model") -> "Who":
-    return options.user
+    """The user, or the history, with a line on standard error that accounts for its rows."""
+    from core.history.personal import MISSES, account
+
+    if options.history is None:
+        return options.user
+    personal = model.read_history(options.history)
+    groups = list(personal.groups().values())
+    missed = sum(group in MISSES for group in groups)
+    advice = " `tastewheel match FILE` lists them." if missed else ""
+    print(f"{missed:,} of {len(groups):,} rows did not match ({account(groups)}).{advice}", file=sys.stderr)
+    return personal

@@ -10,6 +10,7 @@ from urllib.parse import quote_plus
 import numpy as np
 import pyarrow as pa
 
+from core.history.document import State
 from core.recommend.recommendation import Recommendation
 from dashboard.guard import POSTER_HOST
 from dashboard.templating import ui
@@ -47,6 +48,9 @@ class Card:
     rating: float | None = None
     """The person's own."""
     seen: bool = False
+    state: State | None = None
+    """What a personal profile says of it."""
+    boosted: bool = False
     found: Recommendation | None = None
     because: list[str] = field(default_factory=list)
     topics: list[Tag] = field(default_factory=list)
@@ -95,6 +99,8 @@ def film_cards(visit: Visit, row: str, items: Iterable[int]) -> list[Card]:
         card.seen = place < len(history.items) and history.items[place] == item
         if card.seen and catalogue.about.feedback == "ratings" and not np.isnan(history.ratings[place]):
             card.rating = round(float(history.ratings[place]), 1)
+        if visit.personal and (entry := visit.personal.entry(item)):
+            card.state = entry.state
         cards.append(card)
     return cards
 
@@ -102,8 +108,10 @@ def film_cards(visit: Visit, row: str, items: Iterable[int]) -> list[Card]:
 def recommended_cards(visit: Visit, row: str, films: list[Recommendation]) -> list[Card]:
     """The same, with the reasons."""
     cards, wheel = film_cards(visit, row, (found.item for found in films)), visit.wheel
+    boosted = visit.person.edits.boosted
     for card, found in zip(cards, films, strict=True):
         card.found = found
+        card.boosted = any(topic in wheel.topics.labels.of(found.item) for topic in boosted)
         card.because = [visit.model.catalogue.titles[seen] for seen in found.reasons]
         others = sorted(found.topics[len(found.selected) :], key=lambda topic: -wheel.weights[topic])[:3]
         card.topics = [Tag(wheel.name(topic), visit.selection[topic].colour) for topic in found.selected]

@@ -1,7 +1,7 @@
 """Explore: the wheel, and the films that a selection of its topics leads to."""
 
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from dash import html
@@ -9,6 +9,7 @@ from pydantic import Field
 
 from core.catalogue.catalogue import History
 from core.errors import TasteWheelError
+from core.history.downloads import letterboxd_csv
 from core.model import Model
 from core.profile.settings import ProfileSettings
 from core.recommend.filters import Filters
@@ -19,9 +20,9 @@ from core.recommend.steering import Steered
 from core.settings import Settings
 from dashboard.components.cards import details, film_cards, recommended_cards
 from dashboard.components.topics import Topic, search_topics, selected_topics
-from dashboard.figures.style import THEMES
+from dashboard.figures.style import THEMES, plain
 from dashboard.figures.wheel import wheel_figure
-from dashboard.page import Page, View, graph, region
+from dashboard.page import Page, View, csv_download, graph, region
 from dashboard.templating import blocks
 from dashboard.visit import Visit
 
@@ -66,6 +67,7 @@ def view(visit: Visit) -> View:
         settings=settings,
         filters=steered.steering.filters,
         wedges=wedges,
+        picture_title=plain(visit.person.name),
         first=first,
         turn=turn,
         selected=selected_topics(visit),
@@ -74,6 +76,11 @@ def view(visit: Visit) -> View:
         seen={"count": len(seen), "start": start, "stop": stop, "earlier": max(0, start - _MORE_SEEN)},
     )
     return View(regions, {"wheel": figure}, details(visit, [*recommended, *watched]))
+
+
+def download_list(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    films = (visit.model.matcher.film(found.item) for found in recommend(visit)[1])
+    return csv_download("tastewheel-list.csv", letterboxd_csv(films))
 
 
 def prepare(model: Model) -> None:
@@ -102,6 +109,7 @@ PAGE = Page(
         region("explore-seen"),
     ],
     view,
+    actions={"download_list": download_list},
     searches={"topics": search_topics},
     prepare=prepare,
 )

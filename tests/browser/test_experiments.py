@@ -1,11 +1,8 @@
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import settled
 from core.evaluate.experiment import Experiment
-from core.evaluate.runs import open_run
+from core.evaluate.runs import Recorder, Run, open_run
 from core.evaluate.settings import ExperimentSettings
 
 SLOW = 180_000
@@ -20,41 +17,40 @@ def finished(starter):
     return experiment.id
 
 
-def test_a_run_starts_is_cancelled_resumes_and_downloads(visit, empty_home):
+def test_a_run_starts_is_cancelled_resumes_and_downloads(visit, starter, empty_home):
     page = visit("/experiments")
     expect(page.get_by_role("heading", name="No experiments yet")).to_be_visible()
     page.locator("[name=methods]").evaluate_all("boxes => boxes.forEach(box => box.checked = false)")
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#toast")).to_contain_text("at least one method")
     page.get_by_label("Popularity").check()
-    page.get_by_label("Folds", exact=True).fill("20")
-    page.keyboard.press("Enter")
-    expect(page.locator(".job progress")).to_be_visible()
-    (name,) = parse_qs(urlsplit(page.url).query)["run"]
-
-    page.get_by_label("Seed").fill("99")
-    page.get_by_label("MMR").check()
-    page.locator(f"#run-{name}").wait_for(timeout=SLOW)
-    page.get_by_role("button", name="Cancel").dispatch_event("click")
-    expect(page.locator(".job")).to_contain_text("Cancelled")
+    page.get_by_label("Folds", exact=True).fill("2")
+    experiment = Experiment(starter, ExperimentSettings(methods="popular", relevance="ease", folds=2))
+    with Recorder(Run(experiment.id, experiment.about)).running():  # the job waits for this, so it cannot end early
+        page.keyboard.press("Enter")
+        expect(page.locator(".job progress")).to_be_visible()
+        assert page.url.endswith(f"?run={experiment.id}")
+        page.get_by_label("Seed").fill("99")
+        page.get_by_label("MMR").check()
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.locator(".job")).to_contain_text("Cancelled")
     expect(page.get_by_label("Seed")).to_have_value("99")
     expect(page.get_by_label("MMR")).to_be_checked()
 
     page.get_by_role("button", name="Resume").click()
     expect(page.locator("#scores tbody th")).to_have_text(["Popularity"], timeout=SLOW)
     expect(page.locator(".job")).to_have_count(0)
-    expect(page.locator("#command")).to_contain_text("--folds 20 --seed 0")
+    expect(page.locator("#command")).to_contain_text("--folds 2 --seed 0")
     expect(page.locator("#figure-1-0")).to_be_hidden()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
-    assert download.value.path().read_bytes() == open_run(name).results.to_csv().encode()
+    assert download.value.path().read_bytes() == open_run(experiment.id).results.to_csv().encode()
 
 
 @pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (390, "dark")])
 def test_a_saved_run_is_drawn_without_faults(visit, faults, finished, width, theme):
     page = visit("/experiments?run=gone", width, theme)
     expect(page.locator("#notices")).to_contain_text("There is no experiment")
-    assert not faults(page)
     page.locator(f"#run-{finished}").click()
     expect(page.locator("#experiments-status h2")).to_be_in_viewport()
     expect(page.locator("#trade-off .scatterlayer .point")).to_have_count(6)
@@ -62,5 +58,10 @@ def test_a_saved_run_is_drawn_without_faults(visit, faults, finished, width, the
     page.get_by_label("Across").select_option("eild")
     expect(page.locator("#trade-off .xtitle")).to_have_text("EILD")
     assert not faults(page)
-    page.reload()
-    expect(settled(page).locator("#trade-off .xtitle")).to_have_text("EILD")
+    if width < 720:  # a finger on a chart scrolls the page
+        page.locator("#trade-off").evaluate("chart => chart.scrollIntoView()")
+        screen, start = page.context.new_cdp_session(page), page.evaluate("scrollY")
+        for step in range(9):
+            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": 200, "y": 260 - 25 * step}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        page.wait_for_function(f"scrollY > {start} + 100")

@@ -105,6 +105,7 @@ def test_the_keyboard_reaches_every_topic(visit, starter):
 
 def test_two_fingers_zoom_a_tap_chooses_and_one_finger_scrolls_the_page(visit):
     page = drawn(visit("/topics", width=390))
+    expect(page.get_by_text("Two fingers zoom")).to_be_visible()
     screen, (x, y) = page.context.new_cdp_session(page), middle(page)
 
     def swipe(fingers):

@@ -136,7 +136,7 @@ def test_a_shared_server_starts_nothing_and_keeps_its_folders_to_itself(starter,
         assert "loopback" in act(client, action, form="methods=ib", run=name)["error"]
     assert not jobs.mock_calls
     page = str(show("/experiments", client)["regions"])
-    assert "--data films" in page
+    assert "<span>--data</span> <span>films</span>" in page
     assert "<form" not in page
     assert "private" not in page + act(client, "download-experiment", run=name, ending=".json")["download"]["text"]
     record(fingerprint="other data")

@@ -67,6 +67,7 @@ def test_follows_the_formula(seed, lambda_):
             }
             k = min(len(chosen) + 1, 10)
             variety = sum(getattr(mix, name) * k ** getattr(mix, f"{name}_trend") * gains[name] for name in gains)
+            variety += mix.opening / 2 ** len(chosen) * gains["breadth"]
             return (1 - lambda_) * relevance[i] + lambda_ * variety
 
         items, values = greedy(relevance, lambda remaining, chosen: [worth(i, chosen) for i in remaining], 12)

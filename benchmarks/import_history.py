@@ -1,0 +1,76 @@
+"""How long a Letterboxd export takes to become a painted wheel, in Chromium, and how a click fares afterwards.
+
+python -m benchmarks.import_history [--rows N] [--data FOLDER --tmdb FILE]
+"""
+
+import argparse
+import io
+import statistics
+import time
+import zipfile
+
+import numpy as np
+from playwright.sync_api import Browser, sync_playwright
+
+import core
+from benchmarks.browser import launch, serving, settled
+from core.catalogue.catalogue import Catalogue
+from core.export import csv_text
+
+
+def make_export(catalogue: Catalogue, rows: int, seed: int) -> bytes:
+    """Up to 70% of the rows are the catalogue's films. The rest are made-up titles, and half of all rows are rated."""
+    random = np.random.default_rng(seed)
+    years, words = catalogue.items["year"].to_pylist(), " ".join(catalogue.titles).split()
+    films = [(catalogue.titles[item], years[item]) for item in random.permutation(catalogue.size)[: rows * 7 // 10]]
+    for chosen in random.integers(len(words), size=(rows - len(films), 3)):
+        films.append((" ".join(words[word] for word in chosen), int(random.integers(1950, 2026))))
+    watched = [("2024-01-01", *film, "") for film in films]
+    rated = [(*row, random.integers(1, 11) / 2) for row in watched[::2]]
+    columns, data = ("Date", "Name", "Year", "Letterboxd URI"), io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("watched.csv", csv_text(columns, watched))
+        archive.writestr("ratings.csv", csv_text((*columns, "Rating"), rated))
+    return data.getvalue()
+
+
+def time_import(browser: Browser, address: str, export: bytes) -> tuple[float, float, float]:
+    """Seconds from choosing the file to the report, and to the wheel; then those of a click on a topic."""
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page = context.new_page()
+        page.goto(f"{address}/my-films")
+        settled(page)
+        start = time.perf_counter()
+        page.set_input_files("#upload", {"name": "export.zip", "mimeType": "application/zip", "buffer": export})
+        page.wait_for_function("document.querySelector('#entries')")
+        report = time.perf_counter() - start
+        page.evaluate("document.querySelector('#films-lead .primary').click()")
+        page.wait_for_function("document.querySelector('#wheel .barlayer path')")
+        wheel = time.perf_counter() - start
+        click = """() => new Promise((resolve) => {
+          const start = performance.now();
+          document.addEventListener("painted", () => resolve((performance.now() - start) / 1000));
+          document.querySelector("#explore-topics .chip").click();
+        })"""
+        return report, wheel, page.evaluate(click)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=5000)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--data")
+    parser.add_argument("--tmdb")
+    options = parser.parse_args()
+    model = core.load(options.data, options.tmdb)
+    exports = [make_export(model.catalogue, options.rows, seed) for seed in range(options.runs)]
+    with serving(model) as address, sync_playwright() as playwright:
+        browser = launch(playwright)
+        runs = [time_import(browser, address, export) for export in exports]
+    print(f"{options.rows:,} rows on {model.catalogue.about.name}; the first run also builds the title index")
+    for name, seconds in zip(("report", "wheel", "next click"), zip(*runs, strict=True), strict=True):
+        print(f"{name:>10}: median {statistics.median(seconds):.2f} s, first {seconds[0]:.2f}, most {max(seconds):.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""Finding a person's row in a catalogue. A wrong match is worse than a miss, so any doubt gives suggestions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from core.catalogue.catalogue import Catalogue
+from core.catalogue.titles import TitleIndex, parse_title, title_key, title_parts
+from core.cells import whole_number
+from core.history.document import LARGEST_ID, LONGEST_TITLE, Entry, Film
+
+Status = Literal["matched", "to confirm", "too new", "not a film", "not found"]
+
+MOST_SUGGESTIONS = 4
+_NEAR = 82
+"""The least ``fuzz.ratio`` between the keys of a title and of a suggestion."""
+_EPISODE = re.compile(
+    r": (season|series|limited series|miniseries|episode|staffel|folge|saison|temporada|stagione|seizoen)\b|: .+: ",
+    re.IGNORECASE,
+)
+
+
+class Found(NamedTuple):
+    status: Status
+    candidates: tuple[int, ...] = ()
+    """Positions in the catalogue: of the film, or of the suggestions."""
+
+    @property
+    def item(self) -> int | None:
+        return self.candidates[0] if self.status == "matched" else None
+
+
+class Matcher:
+    """Each of its indexes is built when a row first needs it."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self._years, self._imdb, self._tmdb = (catalogue.items[c].to_pylist() for c in ("year", "imdb_id", "tmdb_id"))
+        self._by_imdb, self._by_tmdb = _grouped(self._imdb), _grouped(self._tmdb)
+        self._by_id = {str(own): item for item, own in enumerate(catalogue.ids)}
+
+    def film(self, item: int) -> Film:
+        """One of the catalogue's films, named so that another catalogue can find it."""
+        year, title, own = self._years[item], self.catalogue.titles[item], str(self.catalogue.ids[item])
+        imdb, tmdb = (v if v and 0 < v < LARGEST_ID else None for v in (self._imdb[item], self._tmdb[item]))
+        return Film(
+            title[:LONGEST_TITLE], year if year and 0 < year < 10_000 else None, imdb, tmdb, own[:LONGEST_TITLE]
+        )
+
+    def item(self, own_id: Any) -> int | None:
+        """The position of the film with this id of the catalogue's own."""
+        return self._by_id.get(str(own_id))
+
+    def find(self, entry: Entry) -> Found:
+        """The person's choice comes first. Otherwise the row is matched afresh, and its last match is the fallback."""
+        if entry.confirmed and entry.match:
+            return self._find(entry.match)
+        found = self._find(entry)
+        if found.item is None and entry.match and (earlier := self._find(entry.match)).item is not None:
+            found = earlier
+        if entry.rejected:
+            refused = {self._find(film).item for film in entry.rejected}
+            left = tuple(item for item in found.candidates if item not in refused)
+            return Found(found.status, left) if left else self._miss(entry)
+        return found
+
+    def _find(self, film: Film) -> Found:
+        kind, original = (film.kind, film.original) if isinstance(film, Entry) else ("film", "")
+        if by_id := self._with_ids(film):
+            return Found("matched" if len(by_id) == 1 else "to confirm", by_id[:MOST_SUGGESTIONS])
+        if kind == "other" or not (film.title or original):
+            return self._miss(film)
+        names = _names(film.title, original)
+        match = self._titles.find(names[0], film.year, names[1:])
+        same = tuple(item for item in match.candidates if not self._has_other_id(film, item))
+        if match.status in ("matched", "tie") and len(same) == 1 and kind == "film":
+            return Found("matched", same)
+        if match.status in ("matched", "tie"):
+            # With another id it is a remake or an episode, unless everything else agrees: ids are sometimes merged.
+            near = same or [item for item in match.candidates if kind == "film" and self._years[item] == film.year]
+        elif (miss := self._miss(film)).status != "not found" or kind == "unsure":
+            return miss
+        else:
+            near = [item for item in (*self._near(names, film.year), *same) if not self._has_other_id(film, item)]
+        return Found("to confirm", self._likeliest(near, film.year)) if near else self._miss(film)
+
+    def _with_ids(self, film: Film) -> tuple[int, ...]:
+        own = self.item(film.id) if film.id else None
+        if own is not None and self._is_called(own, film) and not self._has_other_id(film, own):
+            return (own,)
+        if film.imdb in self._by_imdb:
+            return tuple(self._by_imdb[film.imdb])
+        items = [item for item in self._by_tmdb.get(film.tmdb, ()) if not self._has_other_id(film, item)]
+        named = [item for item in items if self._is_called(item, film)]
+        return tuple(named if len(named) == 1 else items)
+
+    def _is_called(self, item: int, film: Film) -> bool:
+        title, year = self.catalogue.titles[item][:LONGEST_TITLE], self._years[item]
+        if year and film.year and abs(year - film.year) > 1:
+            return False
+        return title == film.title or title_key(title) in map(title_key, _names(film.title, ""))
+
+    def _has_other_id(self, film: Film, item: int) -> bool:
+        """IMDb's id decides, because MovieLens has some wrong links to TMDb."""
+        if film.imdb and self._imdb[item]:
+            return film.imdb != self._imdb[item]
+        return bool(film.tmdb and self._tmdb[item] and film.tmdb != self._tmdb[item])
+
+    def _miss(self, film: Film) -> Found:
+        kind = film.kind if isinstance(film, Entry) else "film"
+        if kind == "other" or (kind == "unsure" and _EPISODE.search(film.title)):
+            return Found("not a film")
+        last = self.catalogue.last_year
+        return Found("too new" if film.year and last and film.year > last else "not found")
+
+    def _near(self, names: list[str], year: int | None) -> Iterable[int]:
+        """Films of about that year whose title is spelt nearly so, or is a part of this one, or has it as a part."""
+        for name in names:
+            key = title_key(name)
+            for shelf in [None] if year is None else [year, year - 1, year + 1]:
+                keys, items = self._shelves.get((shelf, key[: 1 if shelf else 2]), ((), ()))
+                for other, _, place in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3):
+                    if other == key or year or re.findall(r"\d+", other) == re.findall(r"\d+", key):
+                        yield items[place]
+            for part in title_parts(name) if year else ():
+                if (match := self._titles.find(part, year)).status != "other year":
+                    yield from match.candidates
+
+    def _likeliest(self, items: Iterable[int], year: int | None) -> tuple[int, ...]:
+        def rank(item: int) -> tuple[int, int]:
+            return abs(year - (self._years[item] or 0)) if year else 0, -self.catalogue.popularity[item]
+
+        return tuple(sorted(dict.fromkeys(items), key=rank)[:MOST_SUGGESTIONS])
+
+    @cached_property
+    def _titles(self) -> TitleIndex:
+        return TitleIndex.of(self.catalogue)
+
+    @cached_property
+    def _shelves(self) -> dict[tuple[int | None, str], tuple[list[str], list[int]]]:
+        """Keys and their films, by year and first letter and by two first letters, so that a row meets only a few."""
+        shelves: dict[tuple[int | None, str], tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
+        for item, (title, year) in enumerate(zip(self.catalogue.titles, self._years, strict=True)):
+            for key in map(title_key, [title, *title_parts(title)]):
+                for shelf in [(None, key[:2]), (year, key[:1])][: 2 if year else 1]:
+                    shelves[shelf][0].append(key)
+                    shelves[shelf][1].append(item)
+        return dict(shelves)
+
+
+def _names(title: str, original: str) -> list[str]:
+    """The title, and the other ways to read it: without brackets, or as a number that a spreadsheet has formatted."""
+    names = [original, title]
+    if title.endswith(")"):
+        parsed = parse_title(title)
+        names += [parsed.spoken, *(parsed.others if len(parsed.others) < 4 else ())]
+    elif title[-1:] == "0":
+        names.append(str(whole_number(title) or ""))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _grouped(ids: list[int | None]) -> dict[int | None, list[int]]:
+    groups: dict[int | None, list[int]] = {}
+    for item, value in enumerate(ids):
+        if value:
+            groups.setdefault(value, []).append(item)
+    return groups

@@ -1,0 +1,55 @@
+"""Trakt's exports: JSON arrays of films, series and episodes."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from core.cells import tidy
+from core.errors import TasteWheelError
+from core.history.document import LARGEST_ID, LONGEST_TITLE, Entry, State
+
+
+class _Ids(BaseModel, defer_build=True):
+    imdb: Annotated[str, Field(pattern="^(tt[0-9]{1,12})?$")] | None = None
+    tmdb: Annotated[int, Field(ge=0, lt=LARGEST_ID)] | None = None
+
+
+class _Work(BaseModel, defer_build=True, coerce_numbers_to_str=True):
+    title: str | None = None
+    year: Annotated[int, Field(ge=0, le=9999)] | None = None
+    ids: _Ids | None = None
+
+
+class _Row(BaseModel, defer_build=True):
+    movie: _Work | None = None
+    show: _Work | None = None
+    episode: _Work | None = None
+    rating: Annotated[float, Field(ge=0, le=10)] | None = None
+    listed_at: str | None = None
+    collected_at: str | None = None
+
+
+def read_trakt(name: str, records: list[Any], state: State) -> list[Entry]:
+    """Only films keep their ids, because TMDb's ids for series overlap those for films."""
+    entries = []
+    for place, record in enumerate(records, 1):
+        try:
+            row = _Row.model_validate(record)
+        except ValidationError as error:
+            where = ".".join(map(str, error.errors()[0]["loc"])) or "content"
+            raise TasteWheelError(f"{name}, record {place}: its {where} is not as Trakt writes it.") from None
+        if not (work := row.movie or row.show or row.episode):
+            raise TasteWheelError(f"{name}, record {place}: it has no movie, show or episode, as Trakt's records have.")
+        ids = (row.movie and row.movie.ids) or _Ids()
+        entries.append(
+            Entry(
+                tidy((work.title or "")[: LONGEST_TITLE // 2]),
+                work.year or None,
+                int(ids.imdb[2:]) or None if ids.imdb else None,
+                ids.tmdb or None,
+                kind="film" if row.movie else "other",
+                state="seen" if row.rating else "saved" if row.listed_at or row.collected_at else state,
+                rating=max(row.rating / 2, 0.5) if row.rating else None,
+            )
+        )
+    return entries

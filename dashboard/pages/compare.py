@@ -1,0 +1,205 @@
+"""Compare: two methods' lists side by side, with their figures and their reasons."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from dash import html
+
+from core.catalogue.catalogue import History
+from core.catalogue.titles import title_key
+from core.errors import TasteWheelError
+from core.evaluate.metrics import LABELS, Judge
+from core.export import csv_text
+from core.model import Model
+from core.profile.settings import ProfileSettings
+from core.recommend.methods import METHODS, rank
+from core.recommend.settings import ListSettings, MethodSettings
+from core.recommend.steering import Steering
+from dashboard.components.cards import details, film_cards, recommended_cards
+from dashboard.components.comparison import DEFAULT_METHODS, LONGEST, Comparison, shared_settings
+from dashboard.components.explanations import decimals, neighbourhoods, why
+from dashboard.components.held_out import fit_held_out, held_out, is_quick, training_visit
+from dashboard.components.topics import Topic
+from dashboard.figures.coverage import SIDE_COLOURS, coverage_figure
+from dashboard.figures.style import THEMES
+from dashboard.page import Page, View, graph, region
+from dashboard.templating import blocks, ui
+from dashboard.visit import Visit
+
+_JOB = "held-out"
+_CHIPS = _MOST_OPTIONS = 8
+_FEW_REASONS, _MANY_REASONS = 6, 100
+_PARAMETERS = ("k", "b", "lambda_", "relevance")
+
+
+def _in_mode(visit: Visit) -> tuple[Visit, bool]:
+    """The visit to compare for, and whether held-out mode is waiting for its models."""
+    if not shared_settings(visit).held_out:
+        return visit, False
+    if visit.person.user is None:
+        visit.notices.append("Held-out mode is only for the data set's own users, so it is off.")
+        return visit, False
+    job = visit.site.jobs.latest(_JOB)
+    fold = None if job and job.running and not is_quick(visit.model) else held_out(visit.model)
+    if fold is None:
+        return visit, True
+    training = training_visit(visit, fold)
+    if len(training.person.history.items):
+        return training, False
+    visit.notices.append("All of this user's ratings fall in the held-out fold, so held-out mode is off.")
+    return visit, False
+
+
+def _asked_for(visit: Visit, name: str, among: np.ndarray) -> int | None:
+    """The film whose id the address holds. One outside the mask is left over from another person or selection."""
+    if (text := visit.address.get(name)) is None:
+        return None
+    item = visit.model.catalogue.items["id"].cast(pa.string()).index(text.strip()).as_py()
+    if item < 0:
+        visit.notices.append(f"There is no {visit.about.noun} with the id {text!r:.40}.")
+    return item if item >= 0 and among[item] else None
+
+
+def view(visit: Visit) -> View:
+    visit, waiting = _in_mode(visit)
+    comparison = Comparison(visit)
+    steered, sides, job = comparison.steered, comparison.sides, visit.site.jobs.latest(_JOB)
+    film = _asked_for(visit, "film", steered.candidates())
+    if film is None:
+        film = next((side.films[0].item for side in reversed(sides) if side.films), None)
+    whys = [] if film is None else [why(steered, side, film) for side in sides]
+    seed = _asked_for(visit, "seed", ~steered.batch.unseen[0])
+    if seed is None:
+        reasons = [seen for each in reversed(whys) if each.found for seen in each.found.reasons]
+        seed = [*reasons, int(steered.batch.seeds.indices[0])][0]
+
+    cards = [recommended_cards(visit, side.name, side.films) for side in sides]
+    explained, (seed_card,) = (
+        film_cards(visit, "why", [] if film is None else [film]),
+        film_cards(visit, "seed", [seed]),
+    )
+    strongest, coverage = visit.wheel.order[:_CHIPS].tolist(), comparison.coverage()
+    regions = blocks(
+        "compare.html",
+        visit=visit,
+        about=visit.about,
+        comparison=comparison,
+        shared=comparison.shared,
+        sides=sides,
+        methods=METHODS,
+        default_methods=DEFAULT_METHODS,
+        longest=LONGEST,
+        topics=[Topic(visit, topic) for topic in [t for t in visit.selection if t not in strongest] + strongest],
+        waiting=waiting,
+        job=job,
+        cards=cards,
+        labels=LABELS | {"intents": "Intents met"},
+        coverage=coverage,
+        film=explained[0] if explained else None,
+        whys=whys,
+        decimals=decimals,
+        most_reasons=_MANY_REASONS if visit.address.get("reasons") == "more" else _FEW_REASONS,
+        seed=seed_card,
+        neighbourhoods=neighbourhoods(comparison, seed, film),
+    )
+    theme = visit.browser.theme
+    figure = coverage_figure(coverage, [side.label for side in sides], THEMES[theme], SIDE_COLOURS[theme])
+    popups = details(visit, [*cards[0], *cards[1], *explained, seed_card])
+    return View(regions, {"coverage": figure}, popups, refresh=0.5 if waiting and job and job.running else None)
+
+
+def search_seeds(visit: Visit, text: str) -> str:
+    """The seen films whose title holds the text, best liked first."""
+    visit, _ = _in_mode(visit)
+    history, titles, typed = visit.person.history, visit.model.catalogue.titles, text.casefold()
+    liked, key = history.items[np.argsort(-history.ratings, kind="stable")].tolist(), title_key(text)
+    found = [item for item in liked if typed in titles[item].casefold() or (key and key in title_key(titles[item]))]
+    found.sort(key=lambda item: titles[item].casefold() != typed)
+    return ui.comparison.seed_options(film_cards(visit, "option", found[:_MOST_OPTIONS]), visit.about)
+
+
+def export(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    """Both lists, a film to a row, with the settings that made them."""
+    visit, _ = _in_mode(visit)
+    comparison, rows = Comparison(visit), []
+    ratings, relevant, shared = comparison.held_out_ratings(), comparison.relevant(), comparison.shared
+    columns = ["side", "rank", "id", "title", "score", "filled", "other_rank", "held_out_rating", "hit", "method"]
+    columns += [name.strip("_") for name in _PARAMETERS] + ["aspects", "intents", "topics", "user"]
+    topics = "|".join(choice.tag for choice in visit.selection.values())
+    for side in comparison.sides:
+        method, others = side.settings.method, comparison.other(side).ranks
+        own = [getattr(side.settings, name) if name in METHODS[method].parameters else None for name in _PARAMETERS]
+        for place, found in enumerate(side.films, 1):
+            film = found.id, visit.model.catalogue.dated_title(found.item), found.score, found.filled
+            hit = None if comparison.test is None else found.item in relevant
+            marks = others.get(found.item), ratings.get(found.item), hit
+            context = shared.aspects, shared.intents, topics, visit.person.user
+            rows.append([side.name, place, *film, *marks, method, *own, *context])
+    return {"download": {"name": "tastewheel-comparison.csv", "text": csv_text(columns, rows), "type": "text/csv"}}
+
+
+def _fit(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    model, title = visit.model, "Fitting the models for held-out mode"
+    _jobs_allowed(visit)
+    visit.site.jobs.start(_JOB, title, fit_held_out, model.source, model.settings, then=lambda _: _open_fold(model))
+    return {"refresh": True}
+
+
+def _open_fold(model: Model) -> None:
+    if held_out(model) is None:
+        raise TasteWheelError("The models could not be saved. The server's terminal says why.")
+
+
+def _cancel(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    _jobs_allowed(visit)
+    visit.site.jobs.cancel(_JOB)
+    return {"refresh": True}
+
+
+def _jobs_allowed(visit: Visit) -> None:
+    if not visit.site.local:
+        raise TasteWheelError("A shared server neither starts nor stops long work.")
+
+
+def prepare(model: Model) -> None:
+    """Run every method on a few films, with a pool inside and one beyond the stored neighbours."""
+    import core.evaluate.neighbourhoods  # noqa: F401
+
+    best_known = np.sort(np.argsort(-model.catalogue.popularity)[:2]).astype(np.int32)
+    history = History(best_known, np.full(len(best_known), 4, np.float32))
+    variants = [MethodSettings(method=method) for method in METHODS] + [MethodSettings(relevance="ib", b=100)]
+    with suppress(TasteWheelError):  # the page will say it
+        for selected in ((), (0,)):
+            batch = model.steer(history, Steering(selected), ListSettings(), ProfileSettings()).batch
+            for settings in variants:
+                rank(batch, settings, 2)
+        Judge.of(batch, 2, batch.histories).one([])
+        if is_quick(model):
+            held_out(model)
+
+
+PAGE = Page(
+    "/compare",
+    "Compare",
+    [
+        region("compare-head"),
+        html.Div(
+            [
+                region("compare-lists"),
+                html.Div(
+                    [region("compare-figures"), html.Div(graph("coverage"), **{"aria-hidden": "true"})],  # type: ignore[arg-type]
+                    className="verdict",
+                ),
+            ],
+            className="comparison",
+        ),
+        region("compare-why"),
+        region("compare-neighbours"),
+    ],
+    view,
+    actions={"export-comparison": export, "fit-held-out": _fit, "cancel-held-out": _cancel},
+    searches={"seeds": search_seeds},
+    prepare=prepare,
+)
