@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import numba
 
+from core.kernel_cache import SealedFiles
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -18,7 +20,9 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the machine code on disk."""
-    return numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+    compiled._cache._cache_file = SealedFiles(function, compiled._cache.cache_path)
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:

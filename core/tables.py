@@ -155,8 +155,8 @@ def _read_regular(
 def _read_parquet(file: File, columns: Aliases, required: Sequence[str]) -> Table:
     from pyarrow import parquet
 
-    try:
-        with file.open() as stream:
+    with file.open() as stream:
+        try:
             source = parquet.ParquetFile(stream if file.member is None else pa.BufferReader(file.read()))
             header = source.schema_arrow.names
             places = place_columns(header, columns)
@@ -165,8 +165,8 @@ def _read_parquet(file: File, columns: Aliases, required: Sequence[str]) -> Tabl
             if source.metadata.num_rows > MAX_ROWS:
                 raise TasteWheelError(f"{file.name} has over {MAX_ROWS:,} rows.")
             found = [_from_arrow(source.read([header[place]]).column(0)) for place in places.values()]
-    except (pa.ArrowException, ValueError, OverflowError) as error:
-        raise TasteWheelError(f"Cannot read {file.name} as Parquet: {error}") from None
+        except (pa.ArrowException, ValueError, OverflowError) as error:
+            raise TasteWheelError(f"Cannot read {file.name} as Parquet: {error}") from None
     return _finish(file.name, Shape("", 0, header, places), found, range(1, len(found[0].codes) + 1))
 
 

@@ -97,16 +97,14 @@ def kernels(tmp_path_factory):
     return folder, result(start(PROFILE, tmp_path_factory.mktemp("home"), NUMBA_CACHE_DIR=str(folder)))
 
 
-@pytest.mark.xfail(strict=True, reason="numba neither checks its cache nor survives a failure to write it")
-@pytest.mark.parametrize(("files", "how"), [("*.nbi", "cut"), ("*.nbc", "flipped")])
-def test_damaged_kernels_are_compiled_again(tmp_path, kernels, files, how):
+@pytest.mark.parametrize("how", ["cut", "flipped"])
+def test_damaged_kernels_are_compiled_again(tmp_path, kernels, how):
     folder = shutil.copytree(kernels[0], tmp_path / "kernels")
-    assert list(folder.rglob(files))
-    for path in folder.rglob(files):
+    assert list(folder.rglob("*.kernel"))
+    for path in folder.rglob("*.kernel"):
         damage(path, how)
     assert result(start(PROFILE, tmp_path, NUMBA_CACHE_DIR=str(folder))) == kernels[1]
 
 
-@pytest.mark.xfail(strict=True, reason="numba neither checks its cache nor survives a failure to write it")
 def test_kernels_compile_on_a_full_disk(tmp_path, kernels):
     assert result(start(PROFILE, tmp_path, FULL_DISK, NUMBA_CACHE_DIR=str(tmp_path / "kernels"))) == kernels[1]

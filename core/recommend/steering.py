@@ -1,4 +1,4 @@
-"""How a selection of topics and a person's edits become the seeds, intents and candidates that every method is given."""
+"""How selected topics and a person's edits become the seeds, intents and candidates that every method is given."""
 
 from dataclasses import dataclass, field
 

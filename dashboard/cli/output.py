@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import cache
 from typing import Any
 
 import orjson
@@ -53,11 +52,16 @@ def show_progress() -> Iterator[Progress]:
 
 
 def _lines() -> Progress:
-    @cache
-    def announce(step: str) -> None:
-        print(f"{step}...", file=sys.stderr, flush=True)
+    announced: set[str] = set()
+    lock = threading.Lock()
 
-    return lambda step, share: announce(step)
+    def announce(step: str, share: float | None) -> None:
+        with lock:
+            if step not in announced:
+                announced.add(step)
+                print(f"{step}...", file=sys.stderr, flush=True)
+
+    return announce
 
 
 @contextmanager

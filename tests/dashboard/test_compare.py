@@ -4,7 +4,6 @@ import io
 import re
 import sys
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,6 +20,7 @@ from dashboard.app import create_app
 from dashboard.components import comparison, held_out
 from dashboard.components.explanations import steps
 from dashboard.pages.compare import PAGE
+from dashboard.person import Person
 from dashboard.site import Site
 from dashboard.visit import Browser, Visit
 
@@ -107,8 +107,9 @@ def test_a_side_says_where_an_unlisted_film_would_come_or_that_it_has_no_score(s
     assert "not list it: in a longer list it would come at rank 14." in text(
         half(show(f"/compare?user=15&film={films[13].id}"), "why", "left")
     )
-    assert films[-1].filled
-    assert "no seed has it among its 10" in text(half(show(f"/compare?user=15&film={films[-1].id}"), "why", "left"))
+    last = starter.recommend(1, method="ib", n=500)[-1]
+    assert last.filled
+    assert "no seed has it among its 10" in text(half(show(f"/compare?user=1&film={last.id}"), "why", "left"))
 
 
 def test_a_seen_film_s_neighbourhoods(show, client, starter):
@@ -157,7 +158,7 @@ def test_held_out_ratings_change_only_the_marks_and_the_accuracy(show, tmp_path)
     numbered.data = np.arange(1, numbered.nnz + 1)
     hidden = set(split(numbered).test.data - 1)
     other = made_up(tmp_path / "other", lambda place, rating: 1 + (rating + 1) % 5 if place in hidden else rating)
-    query = "user=3&held-out=true&intents=profile&left-method=balanced"
+    query = "user=3&n=40&held-out=true&intents=profile&left-method=balanced"
     one, two = (show(f"/compare?{query}", client_of(each)) for each in (model, other))
     assert one["figures"] == two["figures"]
     for region in ("head", "why", "neighbours"):
@@ -172,7 +173,7 @@ def test_held_out_ratings_change_only_the_marks_and_the_accuracy(show, tmp_path)
 
 def test_held_out_mode_is_off_for_a_personal_profile(starter, monkeypatch):
     visit = Visit(Site(starter, True), starter, Browser(query="held-out=true"))
-    monkeypatch.setattr(Visit, "person", replace(visit.person, user=None))
+    monkeypatch.setattr(Visit, "person", Person("Mine", starter.history(15)))
     regions = PAGE.view(visit).regions
     assert "only for the data set's own users" in visit.notices[0]
     assert "Held-out" not in regions["compare-head"]
