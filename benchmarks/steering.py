@@ -18,13 +18,13 @@ from core.recommend.steering import Steering, steer
 _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 
 
-def steered_ndcg(model: core.Model, methods: list[MethodName], seed: int = 0) -> dict[str, float]:
+def steered_ndcg(model: core.Model, methods: list[MethodName], whole_history: bool = False) -> dict[str, float]:
     """Mean binary nDCG@10, unfilled, with a random fifth of the ratings held out.
 
     Each user draws 3 of their 12 most frequent topics. A pair with fewer than 20 unseen films, or with no relevant
     held-out film, is skipped.
     """
-    random, ratings, topics = np.random.default_rng(seed), model.catalogue.ratings, model.topics.labels.matrix
+    random, ratings, topics = np.random.default_rng(0), model.catalogue.ratings, model.topics.labels.matrix
     held_out = random.random(ratings.nnz) < 0.2
     train, test = (
         csr_array((ratings.data * part, ratings.indices, ratings.indptr), ratings.shape, copy=True)
@@ -42,8 +42,9 @@ def steered_ndcg(model: core.Model, methods: list[MethodName], seed: int = 0) ->
             if candidates.sum() < 20 or not relevant[candidates].any():
                 continue
             ideal = _DISCOUNTS[: relevant[candidates].sum()].sum()
+            person = steered.unseeded() if whole_history else steered
             for method in methods:
-                items = [film.item for film in make_list(steered, MethodSettings(method=method), 10, fill=False)]
+                items = [film.item for film in make_list(person, MethodSettings(method=method), 10, fill=False)]
                 results[method].append(_DISCOUNTS[: len(items)] @ relevant[items] / ideal)
     return {method: float(np.mean(values)) for method, values in results.items()}
 
@@ -53,8 +54,10 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     data = parser.parse_args().shared / "data"
     model = core.load(data / "ml-latest-small", data / "tmdb/movies.jsonl.gz")
-    for method, ndcg in steered_ndcg(model, ["popular", "ib", "ia-ib-wb", "ease", "balanced"]).items():
-        print(f"| `{method}` | {ndcg:.3f} |")
+    methods: list[MethodName] = ["popular", "ib", "ia-ib-wb", "ease", "balanced"]
+    seeded, whole = steered_ndcg(model, methods), steered_ndcg(model, methods, whole_history=True)
+    for method in methods:
+        print(f"| `{method}` | {seeded[method]:.3f} | {whole[method]:.3f} |")
 
 
 if __name__ == "__main__":

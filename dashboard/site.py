@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from core.catalogue.source import Source
 from core.model import Model
+from core.topics.settings import TopicSettings
 from dashboard.jobs import Jobs
 from dashboard.profiles import Profiles
 
@@ -15,3 +17,8 @@ class Site:
     """Whether only this machine can reach the server. Only then may a page start jobs or switch the catalogue."""
     jobs: Jobs = field(default_factory=Jobs)
     profiles: Profiles = field(default_factory=Profiles)
+    started: tuple[Source, TopicSettings] = field(init=False)
+    """What the server started with, so that it can go back."""
+
+    def __post_init__(self) -> None:
+        self.started = self.model.source, self.model.settings

@@ -22,20 +22,22 @@ STARTER_FILES = ("ratings.csv", "movies.csv", "labels.txt")
 class Source(Settings):
     """The files of a catalogue. With no values it is the starter."""
 
-    data: str | None = Field(None, description="A data set's name, or a folder, zip or table. Default: the starter.")
-    tmdb: str | None = Field(None, description="A file, folder or zip of TMDb data.")
-    ratings_file: str | None = Field(None, description="The table in --data that says who saw or rated what.")
-    items_file: str | None = Field(None, description="The table in --data that has a row for each item.")
-    tags_file: str | None = Field(None, description="The table in --data that gives items their tags.")
-    tag_names_file: str | None = Field(None, description="The table in --data that names each tag id.")
-    column: tuple[str, ...] = Field((), description=f"NAME=HEADING, where NAME is one of {', '.join(COLUMNS)}.")
-    feedback: Literal["ratings", "counts", "binary"] | None = Field(
-        None, description="What the interactions are. Default: told from the columns."
+    data: str | None = Field(
+        default=None, description="A data set's name, or a folder, zip or table. Default: the starter."
     )
-    rating_scale: str | None = Field(None, description="The lowest and highest possible rating, such as 0..10.")
-    noun: str | None = Field(None, max_length=30, description="What one item is called, such as artist.")
-    nouns: str | None = Field(None, max_length=30, description="What items are called, such as artists.")
-    verb: str | None = Field(None, max_length=30, description="What users have done to items, such as heard.")
+    tmdb: str | None = Field(default=None, description="A file, folder or zip of TMDb data.")
+    ratings_file: str | None = Field(default=None, description="The table in --data that says who saw or rated what.")
+    items_file: str | None = Field(default=None, description="The table in --data that has a row for each item.")
+    tags_file: str | None = Field(default=None, description="The table in --data that gives items their tags.")
+    tag_names_file: str | None = Field(default=None, description="The table in --data that names each tag id.")
+    column: tuple[str, ...] = Field(default=(), description=f"NAME=HEADING, where NAME is one of {', '.join(COLUMNS)}.")
+    feedback: Literal["ratings", "counts", "binary"] | None = Field(
+        default=None, description="What the interactions are. Default: told from the columns."
+    )
+    rating_scale: str | None = Field(default=None, description="The lowest and highest possible rating, such as 0..10.")
+    noun: str | None = Field(default=None, max_length=30, description="What one item is called, such as artist.")
+    nouns: str | None = Field(default=None, max_length=30, description="What items are called, such as artists.")
+    verb: str | None = Field(default=None, max_length=30, description="What users have done to items, such as heard.")
 
     @field_validator("data", "tmdb", "ratings_file", "items_file", "tags_file", "tag_names_file", mode="before")
     @classmethod

@@ -26,6 +26,7 @@ PEER_WEIGHT = 0.75
 """The peers' part of the relevance, at full trust."""
 
 _LEADERS = 10
+_LEAST_LIFT = 0.01
 _peers: WeakKeyDictionary[Engine, Peers] = WeakKeyDictionary()
 
 
@@ -74,6 +75,9 @@ def candidates(batch: Batch, peers: Peers, width: int, peer_weight: float = PEER
     by_peers = peer_weight * peers.trust * (peers.row_of[base.items] >= 0)
     ease_factor, peer_factor = (1 - by_peers) * _one_over_best(base.scores), by_peers * _one_over_best(theirs)
     relevance = np.maximum(ease_factor * base.scores + peer_factor * theirs, 0)
+    if batch.seeds is not batch.histories:
+        lift = _whole_history_lift(batch, base.items, relevance)
+        ease_factor, peer_factor, relevance = lift * ease_factor, lift * peer_factor, lift * relevance
 
     @cache
     def parts(person: int) -> Callable[[int], np.ndarray]:
@@ -86,6 +90,13 @@ def candidates(batch: Batch, peers: Peers, width: int, peer_weight: float = PEER
         return own._replace(weights=amounts / own.ratings)
 
     return Ranking(np.where(relevance > 0, base.items, np.int32(-1)), relevance, evidence)
+
+
+def _whole_history_lift(batch: Batch, items: np.ndarray, relevance: np.ndarray) -> np.ndarray:
+    """Under steering the seeds are few. As in IA-IB, what they pass on is weighed by the whole history's relevance."""
+    whole = np.take_along_axis(batch.relevance("ease"), items, axis=1) * (items >= 0)
+    lift = np.maximum(whole * _one_over_best(whole), _LEAST_LIFT)
+    return lift * _one_over_best(lift * relevance)
 
 
 def arrange(batch: Batch, base: Ranking, lambda_: float, n: int, mix: Mix) -> Ranking:

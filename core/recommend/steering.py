@@ -1,6 +1,6 @@
 """How selected topics and a person's edits become the seeds, intents and candidates that every method is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -53,6 +53,10 @@ class Steered:
         items, counts = self.history.items, self.matches[self.history.items].sum(axis=1)
         order = np.lexsort((-self.catalogue.popularity[items], -self.batch.histories.data, -counts))
         return items[order[: np.count_nonzero(counts) if self.steering.selected else None]]
+
+    def unseeded(self) -> "Steered":
+        """The same candidates, with every seen film as a seed."""
+        return replace(self, batch=replace(self.batch, seeds=self.batch.histories))
 
     def candidates(self) -> np.ndarray:
         """A mask of the films that can be listed."""

@@ -62,7 +62,8 @@ def _run(model: str, tags: list[str], progress: Progress) -> np.ndarray:
     """The mean of each tag's token vectors."""
     if not is_installed():
         raise TasteWheelError(
-            "Semantic topics need the extra 'semantic'. In TasteWheel's folder, run: pip install '.[semantic]'"
+            "Semantic topics need the extra 'semantic'. In TasteWheel's folder, start with ./run --extra semantic, "
+            "or run: pip install '.[semantic]'"
         )
     from onnxruntime import InferenceSession
     from tokenizers import Padding, Tokenizer, Truncation

@@ -20,8 +20,11 @@ NOTES = frozenset(
         "female director",
         "imax",
         "independent film",
+        "made for cable tv",
         "no opening credits",
         "number in title",
+        "prequel",
+        "reboot",
         "remake",
         "sequel",
         "short",
@@ -42,6 +45,7 @@ NOTES = frozenset(
         "imdb top 250",
         "in netflix queue",
         "seen live",
+        "skab under tv",
         "to see",
     }
 )

@@ -82,16 +82,16 @@ class Comparison:
         self.steered = visit.model.steer(visit.person.history, visit.steering(), self.shared, profile, engine)
         self.test = None if training is None else _among(training.test, self.steered.candidates())
         """The held-out ratings of the films that can be listed."""
-        self.sides = [self._side(name, settings) for name, settings in methods.items()]
+        self.sides = [self._side(name, settings, self.steered) for name, settings in methods.items()]
         self._binary = visit.about.feedback == "binary"
 
-    def _side(self, name: str, settings: MethodSettings) -> Side:
+    def _side(self, name: str, settings: MethodSettings, steered: Steered) -> Side:
         """As in an evaluation, a list that is judged against held-out ratings is not filled."""
         try:
-            _check_cost(self.steered, settings)
+            _check_cost(steered, settings)
         except TasteWheelError as error:
             return Side(name, settings, [], str(error))
-        return Side(name, settings, make_list(self.steered, settings, self.shared.n, fill=self.test is None))
+        return Side(name, settings, make_list(steered, settings, self.shared.n, fill=self.test is None))
 
     def other(self, side: Side) -> Side:
         return self.sides[side is self.sides[0]]
@@ -104,10 +104,10 @@ class Comparison:
         return {item for item, rating in self.held_out_ratings().items() if self._binary or rating >= RELEVANT}
 
     def metrics(self) -> list[Metric]:
-        """Each figure of the two lists, and of EASE alone."""
+        """Each figure of the two lists, and of EASE alone, which like IA-IB's relevance reads the whole history."""
         judge = Judge.of(self.steered.batch, self.shared.n, self.test, self._binary)
         intents, columns = self.steered.batch.intents[0], []
-        for side in (*self.sides, self._side("ease", MethodSettings(method="ease"))):
+        for side in (*self.sides, self._side("ease", MethodSettings(method="ease"), self.steered.unseeded())):
             columns.append(judge.one(list(side.ranks)) | {"intents": float(intents @ (self._counts(side) > 0))})
         return [Metric(name, *(column[name] for column in columns)) for name in columns[0]]
 

@@ -1,7 +1,7 @@
 """Data: the catalogue in use, how well it is covered, and fetching or switching to another."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -24,7 +24,7 @@ from dashboard.templating import blocks
 from dashboard.visit import Visit
 
 _JOB = "catalogue"
-_STARTER = Source.pick({})
+_STARTER = Source()
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,6 @@ class Choice:
     named: bool = False
     """``source.data`` is a data set's name, even if a folder has that name too."""
     api: bool = True
-
-    @classmethod
-    def of(cls, model: Model) -> Self:
-        return cls(model.source, model.settings)
 
 
 def coverage(catalogue: Catalogue) -> dict[str, tuple[float, float]]:
@@ -61,7 +57,7 @@ def view(visit: Visit) -> View:
         model = visit.model = site.model
     values: dict[str, Any] = {"local": site.local, "job": job, "busy": bool(job and job.running)}
     if site.local:  # what is on this machine is no business of other people
-        started = _started(site).source
+        started = site.started[0]
         values |= {
             "sets": [(data_set, status(name)) for name, data_set in DATA_SETS.items()],
             "fetched": model.source.name if is_fetched(model.source) else None,
@@ -93,7 +89,7 @@ def switch_catalogue(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     if name == "starter":
         choice, title = Choice(_STARTER, settings), "the starter"
     elif name == "started":
-        choice = _started(site)
+        choice = Choice(*site.started)
         title = choice.source.name
     else:
         title = find_data_set(name).name
@@ -138,13 +134,7 @@ def _start(site: Site, title: str, choice: Choice) -> None:
 
         site.model = prepare(Model(source, choice.settings))
 
-    _started(site)
     site.jobs.start(_JOB, title, build, choice, then=swap)
-
-
-def _started(site: Site) -> Choice:
-    """What the server started with, noted before the first switch."""
-    return vars(site).setdefault("started", Choice.of(site.model))
 
 
 def _local_site(visit: Visit) -> Site:

@@ -150,7 +150,8 @@ def _start_form(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
 def _start_paper(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     _require_local(visit)
     sample = _PAPER_SAMPLE if visit.model.catalogue.users.num_rows > _PAPER_SAMPLE else None
-    return _start(visit, ExperimentSettings.pick({"methods": list(paper.TABLE), "b": paper.B_VALUES, "sample": sample}))
+    methods = [*paper.TABLE, "ease"]  # so that nobody credits EASE's gain to the covariance
+    return _start(visit, ExperimentSettings.pick({"methods": methods, "b": paper.B_VALUES, "sample": sample}))
 
 
 def _continued(visit: Visit, values: dict[str, Any]) -> Run:
