@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numba
 
-from core.kernel_cache import SealedFiles
+from core.kernel_cache import KernelCache
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -20,8 +20,8 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the machine code on disk."""
-    compiled: Any = numba.njit(nogil=True, cache=True, error_model="numpy")(function)
-    compiled._cache._cache_file = SealedFiles(function, compiled._cache.cache_path)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = KernelCache(function)
     return compiled
 
 

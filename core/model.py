@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from core.arrow import from_numbers
 from core.catalogue.catalogue import Catalogue, History, Labels
 from core.catalogue.fetch.named import localise
 from core.catalogue.source import Source
@@ -36,7 +37,7 @@ from core.store import Store, Values, code_of, digest
 from core.topics.settings import TopicSettings
 from core.topics.topics import Topics
 
-_READERS = ("tables.py", "cells.py", "files.py", "delimited.py", "blocks.py")
+_READERS = ("arrow.py", "tables.py", "cells.py", "files.py", "delimited.py", "blocks.py")
 
 Who = int | str | History | Personal
 """The id of one of the data set's users, anyone's history, or what ``Model.read_history`` gives."""
@@ -167,8 +168,9 @@ class Model:
         labels = self.aspects(lists.aspects) if METHODS[method.method].uses_aspects else catalogue.genres
         items, scores = rank_all(self.engine, catalogue.ratings, labels.matrix, method, lists.n, self.progress)
         users, places = listed = np.nonzero(items >= 0)
-        ids = {"user": catalogue.users["id"].take(users), "item": catalogue.items["id"].take(items[listed])}
-        return pa.table({**ids, "rank": places + 1, "score": scores[listed]})
+        user, item, *rest = map(from_numbers, (users, items[listed], places + 1, scores[listed]))
+        columns = [catalogue.users["id"].take(user), catalogue.items["id"].take(item), *rest]
+        return pa.Table.from_arrays(columns, ["user", "item", "rank", "score"])
 
     def find_topics(self, tags: Iterable[str]) -> tuple[int, ...]:
         """The topics that have these tags, without repeats."""

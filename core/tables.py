@@ -4,7 +4,6 @@
     table.text("title"), table.numbers("year"), table.lines
 
 Large, regular UTF-8 files are streamed through Arrow. Everything else is read record by record, with the same result.
-Nothing here hands Arrow a Python or NumPy value, because that makes it import pandas.
 """
 
 import math

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 from dash import html
 
+from core.arrow import from_numbers
 from core.errors import TasteWheelError
 from dashboard.page import Action, Page, Search, View, region
 from dashboard.pages import PAGES
@@ -57,10 +58,10 @@ def frame(page: Page) -> html.Div:
 def _search_users(visit: Visit, text: str) -> str:
     catalogue = visit.model.catalogue
     ids, wanted = catalogue.user_ids, text.lower().removeprefix("sample").strip().removeprefix("user").strip()
-    places = pc.find_substring(ids, wanted, ignore_case=True).to_numpy()
+    places = np.from_dlpack(pc.find_substring(ids, wanted, ignore_case=True))
     rows = np.flatnonzero(places >= 0)
-    rows = rows[np.lexsort((pc.utf8_length(ids).to_numpy()[rows], places[rows] > 0))[:_MOST_USERS]]
-    users = zip(ids.take(rows).to_pylist(), np.diff(catalogue.ratings.indptr)[rows].tolist(), strict=True)
+    rows = rows[np.lexsort((np.from_dlpack(pc.utf8_length(ids))[rows], places[rows] > 0))[:_MOST_USERS]]
+    users = zip(ids.take(from_numbers(rows)).to_pylist(), np.diff(catalogue.ratings.indptr)[rows].tolist(), strict=True)
     return ui.people.options(list(users), visit.about)
 
 

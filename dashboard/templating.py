@@ -25,7 +25,7 @@ class _Components:
     """``ui.cards.row(...)`` calls the macro ``row`` of templates/components/cards.html, from a template or Python."""
 
     def __getattr__(self, name: str) -> Any:
-        return _environment.get_template(f"components/{name}.html").module
+        return vars(self).setdefault(name, _environment.get_template(f"components/{name}.html").module)
 
 
 ui = _Components()

@@ -1,3 +1,10 @@
+// A poster that cannot be loaded leaves the cover below it, with no broken-image icon.
+document.addEventListener(
+  "error",
+  ({ target }) => target.matches?.(".poster") && (target.src = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"),
+  true,
+);
+
 // Moving along a row of films by its arrows, or by the arrow keys.
 tastewheel.on("click", "[data-scroll]", (button) => {
   const row = document.getElementById(button.dataset.scroll);

@@ -1,6 +1,6 @@
 """Building a catalogue from plain columns. Every layout ends here, and so can data made in Python."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from core.arrow import from_list, starts
 from core.catalogue.catalogue import DETAILS, About, Catalogue, Labels
 from core.catalogue.ratings import Interactions, as_column, rating_matrix
 from core.catalogue.report import Report
@@ -67,29 +68,10 @@ def _labels(lists: Sequence[Iterable[str]]) -> Labels:
     rows = [sorted({positions[name] for name in labels if name}) for labels in lists]
     indices = np.array([label for row in rows for label in row], np.int32)
     ones = np.ones(len(indices), np.float32)
-    return Labels(names, csr_array((ones, indices, _starts(rows)), (len(rows), len(names))))
+    return Labels(names, csr_array((ones, indices, starts(rows)), (len(rows), len(names))))
 
 
 def _table(columns: dict[str, list[Any]], details: pa.Schema) -> pa.Table:
     id_type = pa.string() if any(isinstance(value, str) for value in columns["id"][:1]) else pa.int64()
     schema = details.insert(0, pa.field("id", id_type))
-    return pa.Table.from_arrays([_array(columns[field.name], field.type) for field in schema], schema=schema)
-
-
-def _array(values: list[Any], kind: pa.DataType) -> pa.Array:
-    """Like ``pa.array``, which imports pandas and so takes longer than reading a small data set."""
-    present = np.packbits(np.array([value is not None for value in values], bool), bitorder="little")
-    parts: list[Any]
-    children = None
-    if pa.types.is_list(kind):
-        parts, children = [_starts(values)], [_array([part for value in values for part in value], kind.value_type)]
-    elif pa.types.is_string(kind):
-        encoded = [(value or "").encode() for value in values]
-        parts = [_starts(encoded), b"".join(encoded)]
-    else:
-        parts = [np.array([value or 0 for value in values], str(kind))]
-    return pa.Array.from_buffers(kind, len(values), [*map(pa.py_buffer, [present, *parts])], children=children)
-
-
-def _starts(runs: Sequence[Sized]) -> np.ndarray:
-    return np.cumsum([0, *map(len, runs)], dtype=np.int32)
+    return pa.Table.from_arrays([from_list(columns[field.name], field.type) for field in schema], schema=schema)

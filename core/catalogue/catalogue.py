@@ -1,5 +1,6 @@
 """A catalogue in memory. Everything after it names a film by its position here, which follows the order of its id."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from core.arrow import find_text, from_numbers, to_floats
 from core.errors import TasteWheelError
 
 DETAILS = pa.schema(
@@ -106,7 +108,12 @@ class Catalogue:
     @cached_property
     def years(self) -> np.ndarray:
         """Each film's year, or NaN."""
-        return self.items["year"].cast(pa.float64()).to_numpy()
+        return to_floats(self.items["year"])
+
+    @cached_property
+    def runtimes(self) -> np.ndarray:
+        """Each film's minutes, or NaN."""
+        return to_floats(self.items["runtime"])
 
     @cached_property
     def popularity(self) -> np.ndarray:
@@ -126,12 +133,21 @@ class Catalogue:
         """A film's title, with its year where that is known."""
         return self.titles[item] + ("" if np.isnan(self.years[item]) else f" ({self.years[item]:.0f})")
 
-    def history(self, user: int | str) -> History:
-        """The films of the data set's user with this id."""
-        row = self.user_ids.index(str(user).strip()).as_py()
+    def details(self, items: Sequence[int]) -> list[dict[str, Any]]:
+        """These films' rows of ``items``."""
+        return self.items.take(from_numbers(np.array(items, np.int32))).to_pylist()
+
+    def user_row(self, user: int | str) -> int:
+        """The row of ``ratings`` for the data set's user with this id."""
+        row = find_text(self.user_ids, str(user).strip())
         if row < 0:
             known = f"Its ids run from {self.user_ids[0]} to {self.user_ids[-1]}."
             raise TasteWheelError(f"There is no user {str(user)!r:.40} in {self.about.name}. {known}")
+        return row
+
+    def history(self, user: int | str) -> History:
+        """The films of the data set's user with this id."""
+        row = self.user_row(user)
         span = slice(*self.ratings.indptr[row : row + 2])
         return History(self.ratings.indices[span].copy(), self.ratings.data[span].copy(), public=True)
 

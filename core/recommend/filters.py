@@ -1,14 +1,15 @@
 """Limits on which films may be recommended. They apply before ranking, so lists stay full."""
 
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pyarrow as pa
 from pydantic import Field, model_validator
 
-from core.catalogue.catalogue import Catalogue
 from core.errors import TasteWheelError
 from core.settings import Settings
+
+if TYPE_CHECKING:
+    from core.catalogue.catalogue import Catalogue
 
 
 class Filters(Settings):
@@ -26,7 +27,7 @@ class Filters(Settings):
             raise ValueError(f"The first year, {self.from_year}, comes after the last, {self.to_year}")
         return self
 
-    def allowed(self, catalogue: Catalogue) -> np.ndarray:
+    def allowed(self, catalogue: "Catalogue") -> np.ndarray:
         """A mask of the films that pass."""
         allowed = np.ones(catalogue.size, np.bool_)
         if self.genre:
@@ -36,17 +37,16 @@ class Filters(Settings):
         if self.to_year is not None:
             allowed &= catalogue.years <= self.to_year
         if self.max_runtime is not None:
-            runtimes = catalogue.items["runtime"]
-            if runtimes.null_count == len(runtimes):
+            if np.isnan(catalogue.runtimes).all():
                 raise TasteWheelError(f"{catalogue.about.name} has no runtimes to filter by. They come with TMDb data.")
-            allowed &= runtimes.cast(pa.float64()).to_numpy() <= self.max_runtime
+            allowed &= catalogue.runtimes <= self.max_runtime
         if self.lesser_known:
             counts = np.sort(catalogue.popularity)[::-1]
             allowed &= catalogue.popularity < counts[np.searchsorted(counts.cumsum(), counts.sum() / 2)]
         return allowed
 
 
-def _find_genre(catalogue: Catalogue, name: str) -> int:
+def _find_genre(catalogue: "Catalogue", name: str) -> int:
     names = catalogue.genres.names
     for genre, known in enumerate(names):
         if known.casefold() == name.strip().casefold():

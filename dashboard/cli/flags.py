@@ -1,9 +1,11 @@
 """Flags that commands share, most of them made from the fields of the settings that check them."""
 
 import argparse
+import gc
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from core.catalogue.source import Source
@@ -56,8 +58,20 @@ def given(options: argparse.Namespace, *groups: type[Settings]) -> dict[str, Any
     return {name: getattr(options, name) for group in groups for name in group.model_fields if name in options}
 
 
+@contextmanager
+def importing() -> Iterator[None]:
+    """Modules live as long as the process, so the garbage collector need not search them, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def open_model(options: argparse.Namespace, progress: Progress) -> "Model":
-    from core import load
+    with importing():
+        from core import load
 
     return load(progress=progress, **given(options, Source, TopicSettings))
 

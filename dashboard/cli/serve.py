@@ -7,7 +7,7 @@ import webbrowser
 from contextlib import suppress
 
 from core.errors import TasteWheelError
-from dashboard.cli.flags import open_model
+from dashboard.cli.flags import importing, open_model
 from dashboard.cli.output import plain_text, show_progress
 
 DEFAULT_PORT = 8050
@@ -20,10 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from dashboard.app import prepare
-    from dashboard.guard import is_loopback
-    from dashboard.server import make_server
-    from dashboard.site import Site
+    with importing():
+        from dashboard.app import prepare
+        from dashboard.guard import is_loopback
+        from dashboard.server import make_server
+        from dashboard.site import Site
 
     with _bind(options.host, options.port) as listener:
         with show_progress() as progress:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote_plus
 
 import numpy as np
-import pyarrow as pa
 
 from core.history.document import State
 from core.recommend.recommendation import Recommendation
@@ -89,7 +88,7 @@ def film_cards(visit: Visit, row: str, items: Iterable[int]) -> list[Card]:
     """A card for each film. ``row`` makes their keys unique."""
     items = [int(item) for item in items]
     catalogue, topics, history = visit.model.catalogue, visit.model.topics, visit.person.history
-    films = catalogue.items.take(pa.array(items, pa.int32())).to_pylist()
+    films = catalogue.details(items)
     colours = {int(tag): choice.colour for topic, choice in visit.selection.items() for tag in topics.tags_of(topic)}
     names, counts, cards = topics.tags.names, topics.tags.counts, []
     for item, film, place in zip(items, films, np.searchsorted(history.items, items).tolist(), strict=True):

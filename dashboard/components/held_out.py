@@ -105,7 +105,8 @@ class TrainingVisit(Visit):
 
 def training_visit(visit: Visit, fold: HeldOut) -> TrainingVisit:
     """The visit of one of the data set's users, without their held-out ratings."""
-    row = [visit.model.catalogue.user_ids.index(visit.person.user).as_py()]
+    assert visit.person.user is not None
+    row = [visit.model.catalogue.user_row(visit.person.user)]
     train = fold.engine.ratings[row]
     person = replace(visit.person, history=History(train.indices, train.data, public=True))
     return TrainingVisit(

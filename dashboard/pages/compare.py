@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from dash import html
 
 from core.catalogue.catalogue import History
@@ -24,7 +23,7 @@ from dashboard.components.held_out import fit_held_out, held_out, is_quick, trai
 from dashboard.components.topics import Topic
 from dashboard.figures.coverage import SIDE_COLOURS, coverage_figure
 from dashboard.figures.style import THEMES
-from dashboard.page import Page, View, graph, region
+from dashboard.page import Page, View, csv_download, graph, region
 from dashboard.templating import blocks, ui
 from dashboard.visit import Visit
 
@@ -56,10 +55,9 @@ def _asked_for(visit: Visit, name: str, among: np.ndarray) -> int | None:
     """The film whose id the address holds. One outside the mask is left over from another person or selection."""
     if (text := visit.address.get(name)) is None:
         return None
-    item = visit.model.catalogue.items["id"].cast(pa.string()).index(text.strip()).as_py()
-    if item < 0:
+    if (item := visit.model.matcher.item(text.strip())) is None:
         visit.notices.append(f"There is no {visit.about.noun} with the id {text!r:.40}.")
-    return item if item >= 0 and among[item] else None
+    return item if item is not None and among[item] else None
 
 
 def view(visit: Visit) -> View:
@@ -137,7 +135,7 @@ def export(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
             marks = others.get(found.item), ratings.get(found.item), hit
             context = shared.aspects, shared.intents, topics, visit.person.user
             rows.append([side.name, place, *film, *marks, method, *own, *context])
-    return {"download": {"name": "tastewheel-comparison.csv", "text": csv_text(columns, rows), "type": "text/csv"}}
+    return csv_download("tastewheel-comparison.csv", csv_text(columns, rows))
 
 
 def _fit(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:

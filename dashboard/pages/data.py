@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
 from core.catalogue.catalogue import Catalogue
 from core.catalogue.fetch import kaggle
@@ -42,9 +42,9 @@ def coverage(catalogue: Catalogue) -> dict[str, tuple[float, float]]:
     """The share of films, and of ratings, that have each kind of detail."""
     has = {"keywords": np.diff(catalogue.tags.matrix.indptr) > 0}
     for name, column in (("synopses", "synopsis"), ("cast", "cast"), ("posters", "poster")):
-        values = catalogue.items[column]
-        present = pc.greater(pc.list_value_length(values), 0) if column == "cast" else values.is_valid()
-        has[name] = present.to_numpy()
+        values = catalogue.items[column].combine_chunks()
+        amounts = values.value_lengths() if column == "cast" else values.is_valid().cast(pa.int8())
+        has[name] = np.from_dlpack(amounts) > 0
     ratings = max(1, catalogue.ratings.nnz)
     return {name: (films.mean(), catalogue.popularity[films].sum() / ratings) for name, films in has.items()}
 

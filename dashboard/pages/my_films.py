@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-import pyarrow as pa
 from pydantic import Field
 
 from core.errors import TasteWheelError
@@ -95,7 +94,7 @@ def _rows(visit: Visit, personal: Personal, keys: list[str]) -> list[Row]:
 def _cards(visit: Visit, items: Iterable[int]) -> list[Card]:
     """Covers alone, which owe nothing to whoever the header shows."""
     items = list(items)
-    films = visit.model.catalogue.items.take(pa.array(items, pa.int32())).to_pylist()
+    films = visit.model.catalogue.details(items)
     return [Card(f"film-{item}", item, film, []) for item, film in zip(items, films, strict=True)]
 
 
