@@ -4,19 +4,22 @@
 of their ratings is one vector operation. That pays most when the films are similar in popularity.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from scipy.sparse import csr_array
 
-from core.compiled import kernel, spread
+from core.compiled import THREADS, kernel, spread
 
 LANES = 16
 KEPT_CELLS = 120_000_000
+_AHEAD = 4
 
 
 class Vectors(NamedTuple):
@@ -37,10 +40,17 @@ class Vectors(NamedTuple):
 
         return cls(*arrays(by_user), *arrays(by_item))
 
-    def dots(self, items: np.ndarray, first: int = 0, out: np.ndarray | None = None) -> np.ndarray:
-        """Films x ``LANES``: the dot products of the films from ``first`` on with each of at most ``LANES`` items."""
+    def dots(
+        self, items: np.ndarray, first: int = 0, cursors: np.ndarray | None = None, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Films x ``LANES``: the dot products of the films from ``first`` on with each of at most ``LANES`` items.
+
+        ``cursors`` starts as a copy of ``user_start``, and saves the search for ``first`` while that only rises.
+        """
         out = _aligned_zeros(1, len(self.item_start) - 1)[0] if out is None else out
-        _add_dots(*self, items.astype(np.uint32), first, out)
+        raters = min(int((self.item_start[items + 1] - self.item_start[items]).sum()), len(self.user_start))
+        cursors = self.user_start.copy() if cursors is None else cursors
+        _add_dots(*self, items.astype(np.uint32), first, cursors, _aligned_zeros(1, raters + 1)[0], out)
         return out
 
 
@@ -58,20 +68,25 @@ def for_all_dots(
     blocks = [np.arange(start, min(start + LANES, size)) for start in range(0, size, LANES)]
     kept = _aligned_zeros(min(len(blocks), KEPT_CELLS // (size * LANES)), size)
 
-    def keep(block: int) -> None:
+    def keep(block: int, cursors: np.ndarray) -> None:
         report(block / len(kept) / 2)
-        vectors.dots(blocks[block], block * LANES, kept[block])
+        vectors.dots(blocks[block], block * LANES, cursors, kept[block])
 
-    def complete(block: int) -> None:
+    def complete(block: int, cursors: np.ndarray) -> None:
         report(0.5 + block / len(blocks) / 2)
         places, earlier = blocks[block], min(block, len(kept))
-        dots = kept[block].copy() if block < len(kept) else vectors.dots(places, earlier * LANES)
+        dots = kept[block].copy() if block < len(kept) else vectors.dots(places, earlier * LANES, cursors)
         mirrored = kept[:earlier, places[0] : places[-1] + 1].transpose(0, 2, 1)
         dots[: earlier * LANES].reshape(earlier, LANES, LANES)[..., : len(places)] = mirrored
         use(order[places], dots.take(place_of, axis=0))
 
-    spread(keep, range(len(kept)))
-    spread(complete, range(len(blocks)))
+    def take_turns(work: Callable[[int, np.ndarray], None], waiting: Iterator[int]) -> None:
+        cursors = vectors.user_start.copy()
+        for block in waiting:
+            work(block, cursors)
+
+    for work, count in ((keep, len(kept)), (complete, len(blocks))):
+        spread(partial(take_turns, work), [iter(range(count))] * THREADS)
 
 
 def _aligned_zeros(blocks: int, films: int) -> np.ndarray:
@@ -101,6 +116,20 @@ def _add_scaled(typing: Any, target: Any, row: Any, factor: Any, source: Any, so
     return types.void(target, row, types.float32, source, source_row), generate
 
 
+@intrinsic
+def _prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """Ask for the memory so many values into the array. It never faults, so the offset may lie beyond the end."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data, word = context.make_array(signature.args[0])(context, builder, values[0]).data, ir.IntType(32)
+        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])
+
+    return types.void(array, types.intp), generate
+
+
 @kernel
 def _add_dots(
     user_start: np.ndarray,
@@ -111,23 +140,31 @@ def _add_dots(
     item_ratings: np.ndarray,
     items: np.ndarray,
     first: int,
+    cursors: np.ndarray,
+    lanes: np.ndarray,
     dots: np.ndarray,
 ) -> None:
-    most = 0
-    for item in items:
-        most += np.int64(item_start[item + 1] - item_start[item])
-    slots, used = np.zeros(len(user_start) - 1, np.uint32), 0
-    lanes = np.zeros((min(most, len(slots)) + 1, LANES), np.float32)  # each rater's ratings of the items
+    """``lanes`` receives each rater's ratings of the items."""
+    slots, used = np.zeros(len(user_start) - 1, np.uint32), np.uint32(0)
     for lane in range(len(items)):
         for entry in range(item_start[items[lane]], item_start[items[lane] + 1]):
-            if not slots[item_users[entry]]:
-                used += 1
-                slots[item_users[entry]] = used
-            lanes[slots[item_users[entry]], lane] = item_ratings[entry]
+            user = item_users[entry]
+            used = np.uint32(used + (slots[user] == 0))
+            slots[user] = slots[user] if slots[user] else used
+            lanes[slots[user], lane] = item_ratings[entry]
+    raters, count = np.zeros(used + _AHEAD + 1, np.uint32), np.uint32(0)
     for user in range(len(slots)):
-        slot = slots[user]
-        if slot:
-            start, entry = np.uint64(user_start[user]), np.uint64(user_start[user + 1])
-            while entry > start and user_items[entry - np.uint64(1)] >= first:
-                entry -= np.uint64(1)
-                _add_scaled(dots, user_items[entry], user_ratings[entry], lanes, slot)
+        raters[count] = user
+        count = np.uint32(count + (slots[user] != 0))
+    for place in range(used):
+        user, coming = raters[place], raters[place + _AHEAD]
+        _prefetch(lanes, slots[coming] * LANES)
+        for line in range(0, 48, 16):
+            _prefetch(user_items, cursors[coming] + line)
+            _prefetch(user_ratings, cursors[coming] + line)
+        start, stop, slot = cursors[user], user_start[user + 1], slots[user]
+        while start < stop and user_items[start] < first:
+            start = np.uint32(start + 1)
+        cursors[user] = start
+        for entry in range(start, stop):
+            _add_scaled(dots, user_items[entry], user_ratings[entry], lanes, slot)
