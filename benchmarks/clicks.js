@@ -2,11 +2,7 @@
 (() => {
   const afterFrame = () =>
     new Promise((resolve) =>
-      requestAnimationFrame(() => {
-        const channel = new MessageChannel();
-        channel.port1.onmessage = () => resolve(performance.now());
-        channel.port2.postMessage(null);
-      }),
+      requestAnimationFrame(() => scheduler.postTask(() => resolve(performance.now()), { priority: "user-blocking" })),
     );
   const painted = () => new Promise((resolve) => document.addEventListener("painted", resolve, { once: true }));
   const wheel = () => document.querySelector("#wheel .js-plotly-plot");
