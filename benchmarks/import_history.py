@@ -1,19 +1,13 @@
-"""How long a Letterboxd export takes to become a painted wheel, in Chromium, and how a click fares afterwards.
+"""How long a Letterboxd export takes to become a painted wheel, in Chromium, and how a click fares afterwards."""
 
-python -m benchmarks.import_history [--rows N] [--data FOLDER --tmdb FILE]
-"""
-
-import argparse
 import io
-import statistics
 import time
 import zipfile
 
 import numpy as np
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
-import core
-from benchmarks.browser import launch, serving, settled
+from benchmarks.browser import settled
 from core.catalogue.catalogue import Catalogue
 from core.export import csv_text
 
@@ -53,24 +47,3 @@ def time_import(browser: Browser, address: str, export: bytes) -> tuple[float, f
           document.querySelector("#explore-topics .chip").click();
         })"""
         return report, wheel, page.evaluate(click)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=5000)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--data")
-    parser.add_argument("--tmdb")
-    options = parser.parse_args()
-    model = core.load(options.data, options.tmdb)
-    exports = [make_export(model.catalogue, options.rows, seed) for seed in range(options.runs)]
-    with serving(model) as address, sync_playwright() as playwright:
-        browser = launch(playwright)
-        runs = [time_import(browser, address, export) for export in exports]
-    print(f"{options.rows:,} rows on {model.catalogue.about.name}; the first run also builds the title index")
-    for name, seconds in zip(("report", "wheel", "next click"), zip(*runs, strict=True), strict=True):
-        print(f"{name:>10}: median {statistics.median(seconds):.2f} s, first {seconds[0]:.2f}, most {max(seconds):.2f}")
-
-
-if __name__ == "__main__":
-    main()

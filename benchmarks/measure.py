@@ -91,9 +91,9 @@ class Watched(subprocess.Popen):
 
 
 @contextmanager
-def server(*flags: str, module: str = "dashboard", **environment: str) -> Iterator[tuple[str, Watched]]:
+def server(*flags: str, module: str = "dashboard", port: int = 0, **environment: str) -> Iterator[tuple[str, Watched]]:
     """The ``tastewheel`` command, serving on loopback: its address, without a final slash, and its process."""
-    with Watched(sys.executable, "-m", module, *flags, "--port=0", "--no-browser", **environment) as process:
+    with Watched(sys.executable, "-m", module, *flags, f"--port={port}", "--no-browser", **environment) as process:
         try:
             if not (address := re.search(r"http://[\d.:]+", next(process.lines(), ""))):
                 raise RuntimeError("The server did not start.")

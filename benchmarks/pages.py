@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from benchmarks.browser import launch
 from benchmarks.import_history import make_export, time_import
@@ -16,24 +16,35 @@ from benchmarks.measure import Case, run, server
 from benchmarks.report import Row, race, show, under
 
 _EXPORT_ROWS = 5_000
+_VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
+_FILMS, _WHEEL = "document.querySelector('#for-row .card')", "document.querySelector('.barlayer path')"
 _MOST_MEMORY = {"ml-latest-small": 1.5e9, "20m": 3e9}
 
 
 def start(case: Case) -> Iterator[Row]:
     """From the start of the process until an open browser shows the films and the wheel."""
-    with _chromium() as browser:
+    with _chromium() as browser, browser.new_context(viewport=_VIEWPORT) as context:
+        port = 0
 
-        def to_usable_page(**environment: str) -> float:
-            with server(*case.flags, **environment) as (address, process), _opened(browser, address):
-                return time.perf_counter() - process.started
+        def steps(**environment: str) -> list[float]:
+            """Each start after the first takes the same port, so the browser has its scripts, as a user's would."""
+            nonlocal port
+            with context.new_page() as page, server(*case.flags, port=port, **environment) as (address, process):
+                times, port = [time.perf_counter()], int(address.rpartition(":")[2])
+                page.goto(address, wait_until="commit")
+                for part in (_FILMS, _WHEEL):
+                    page.wait_for_function(part)
+                    times.append(time.perf_counter())
+                return [moment - process.started for moment in times]
 
         if case.name == "starter" and not case.quick:
             with TemporaryDirectory() as folder:
-                first = to_usable_page(TASTEWHEEL_HOME=f"{folder}/home", NUMBA_CACHE_DIR=f"{folder}/kernels")
-            yield under("First start: no model, no compiled kernel", first, 30)
-        seconds = min(to_usable_page() for _ in range(1 if case.quick else 3))
+                first = steps(TASTEWHEEL_HOME=f"{folder}/home", NUMBA_CACHE_DIR=f"{folder}/kernels")
+            yield under("First start: no model, no compiled kernel", first[-1], 30)
+        listening, films, wheel = min((steps() for _ in range(1 if case.quick else 5)), key=lambda times: times[-1])
     imports = case.best(lambda: run(sys.executable, "-c", "import dash, pandas, numba"))[0]
-    yield race("Start with a saved model", seconds, {"importing dash, pandas and numba": imports}, 1 / 2)
+    row = race("Start with a saved model", wheel, {"importing dash, pandas and numba": imports}, 1 / 2)
+    yield row._replace(beside=f"{row.beside}; listening at {show(listening)}, films at {show(films)}")
 
 
 def clicks(case: Case) -> Iterator[Row]:
@@ -83,9 +94,9 @@ def _chromium() -> Iterator[Browser]:
 
 @contextmanager
 def _opened(browser: Browser, address: str) -> Iterator[Page]:
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+    with browser.new_context(viewport=_VIEWPORT) as context:
         page = context.new_page()
         page.add_init_script(path=Path(__file__).with_name("clicks.js"))
         page.goto(address)
-        page.wait_for_function("document.querySelector('#for-row .card') && document.querySelector('.barlayer path')")
+        page.wait_for_function(f"{_FILMS} && {_WHEEL}")
         yield page

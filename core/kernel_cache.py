@@ -15,10 +15,12 @@ import numba
 import xxhash
 from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _SEAL_BYTES = 16
+_COMPILED: Any = Dispatcher, _Intrinsic
 
 
 class KernelCache(FunctionCache):
@@ -52,7 +54,7 @@ class KernelCache(FunctionCache):
         return Path(self.cache_path, name)
 
     def _seal(self, content: bytes) -> bytes:
-        helpers = (value.py_func for value in self._py_func.__globals__.values() if isinstance(value, Dispatcher))
+        helpers = (each.__wrapped__ for each in self._py_func.__globals__.values() if isinstance(each, _COMPILED))
         seal = xxhash.xxh3_128(content + numba.__version__.encode())
         for name in sorted({function.__code__.co_filename for function in (self._py_func, *helpers)}):
             seal.update(Path(name).read_bytes())

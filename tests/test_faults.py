@@ -108,3 +108,17 @@ def test_damaged_kernels_are_compiled_again(tmp_path, kernels, how):
 
 def test_kernels_compile_on_a_full_disk(tmp_path, kernels):
     assert result(start(PROFILE, tmp_path, FULL_DISK, NUMBA_CACHE_DIR=str(tmp_path / "kernels"))) == kernels[1]
+
+
+def test_a_kernel_is_compiled_again_when_its_helper_changes(tmp_path):
+    (tmp_path / "outer.py").write_text(
+        "from core.compiled import kernel\nfrom inner import value\n@kernel\ndef twice():\n    return 2 * value()\n"
+    )
+    script = f"import sys; sys.path.append({str(tmp_path)!r}); from outer import twice\n"
+    script += "print(twice(), len(twice.stats.cache_hits))"
+    printed = []
+    for value in (1, 1, 20):
+        helper = f"from core.compiled import inlined\n@inlined\ndef value():\n    return {value}\n"
+        (tmp_path / "inner.py").write_text(helper)
+        printed.append(subprocess.check_output([sys.executable, "-c", script], text=True).strip())
+    assert printed == ["2 0", "2 1", "40 0"]

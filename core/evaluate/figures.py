@@ -2,13 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from core.evaluate.paper import B_VALUES
 from core.evaluate.results import Results
 
 FIGURES = {1: ("ib", "ia-ib-b"), 2: ("ib", "ia-ib-w", "ia-ib-wb")}
 """The methods in each figure of Wasilewski and Hurley (2018)."""
-FIGURE_SETTINGS = {"methods": ("ib", "ia-ib-w", "ia-ib-b", "ia-ib-wb"), "b": B_VALUES}
-"""The experiment that both need."""
 
 
 class Curve(NamedTuple):

@@ -34,7 +34,7 @@ def choose_by_weight(
 
 
 @inlined
-def _floor(values: np.ndarray, count: int, k: int, tops: np.ndarray) -> float:
+def _floor(values: np.ndarray, count: int, k: int, tops: np.ndarray) -> np.float32:
     """A value that at least k of the first ``count`` reach: the k-th largest of the maxima of some groups of them."""
     for group in range(len(tops)):
         tops[group] = -np.inf

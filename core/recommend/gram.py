@@ -6,18 +6,14 @@ of their ratings is one vector operation. That pays most when the films are simi
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from scipy.sparse import csr_array
 
 from core.compiled import THREADS, kernel, spread
+from core.recommend.lanes import LANES, add_scaled, prefetch
 
-LANES = 16
 KEPT_CELLS = 120_000_000
 _AHEAD = 4
 
@@ -96,40 +92,6 @@ def _aligned_zeros(blocks: int, films: int) -> np.ndarray:
     return memory[start : start + blocks * films * LANES].reshape(blocks, films, LANES)
 
 
-@intrinsic
-def _add_scaled(typing: Any, target: Any, row: Any, factor: Any, source: Any, source_row: Any) -> Any:
-    """``target[row] += factor * source[source_row]`` as one vector: numba leaves so short a loop unvectorised."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        vector = ir.VectorType(ir.FloatType(), LANES)
-
-        def address(at: int) -> Any:
-            data = context.make_array(signature.args[at])(context, builder, values[at]).data
-            index = context.cast(builder, values[at + 1], signature.args[at + 1], types.intp)
-            return builder.gep(builder.bitcast(data, vector.as_pointer()), [index])
-
-        first = builder.insert_element(vector(ir.Undefined), values[2], ir.IntType(32)(0))
-        factors = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)([0] * LANES))
-        scaled = builder.fmul(factors, builder.load(address(3), align=4))
-        builder.store(builder.fadd(builder.load(address(0), align=4), scaled), address(0), align=4)
-
-    return types.void(target, row, types.float32, source, source_row), generate
-
-
-@intrinsic
-def _prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    """Ask for the memory so many values into the array. It never faults, so the offset may lie beyond the end."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        data, word = context.make_array(signature.args[0])(context, builder, values[0]).data, ir.IntType(32)
-        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
-        shape = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [address, word(0), word(3), word(1)])
-
-    return types.void(array, types.intp), generate
-
-
 @kernel
 def _add_dots(
     user_start: np.ndarray,
@@ -158,13 +120,13 @@ def _add_dots(
         count = np.uint32(count + (slots[user] != 0))
     for place in range(used):
         user, coming = raters[place], raters[place + _AHEAD]
-        _prefetch(lanes, slots[coming] * LANES)
+        prefetch(lanes, slots[coming] * LANES)
         for line in range(0, 48, 16):
-            _prefetch(user_items, cursors[coming] + line)
-            _prefetch(user_ratings, cursors[coming] + line)
+            prefetch(user_items, cursors[coming] + line)
+            prefetch(user_ratings, cursors[coming] + line)
         start, stop, slot = cursors[user], user_start[user + 1], slots[user]
         while start < stop and user_items[start] < first:
             start = np.uint32(start + 1)
         cursors[user] = start
         for entry in range(start, stop):
-            _add_scaled(dots, user_items[entry], user_ratings[entry], lanes, slot)
+            add_scaled(dots, user_items[entry], user_ratings[entry], lanes, slot)

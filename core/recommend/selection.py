@@ -28,7 +28,7 @@ def to_cosines(
 
 
 @inlined
-def _bin_reached(bits: np.ndarray, count: int, wanted: int, sizes: np.ndarray) -> int:
+def _bin_reached(bits: np.ndarray, count: int, wanted: int, sizes: np.ndarray) -> np.int64:
     """Count values into ``sizes``, and find the highest bin at or above which ``wanted`` of them lie, or else bin 1."""
     top = np.uint32(0)
     for place in range(count):
@@ -66,7 +66,7 @@ def select(
             places[count] = place
             count = np.uint32(count + (all_bits[at, place] >= floor))
 
-        highest = 0
+        highest = np.int64(0)
         for kept in range(count):
             bits[kept] = all_bits[at, places[kept]]
             highest = max(highest, np.int64(bits[kept] >> _SHIFT))

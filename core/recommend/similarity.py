@@ -12,7 +12,8 @@ from scipy.sparse import csr_array
 
 from core.compiled import spread
 from core.progress import Progress, silent
-from core.recommend.gram import LANES, Vectors, for_all_dots
+from core.recommend.gram import Vectors, for_all_dots
+from core.recommend.lanes import LANES
 from core.recommend.selection import filter_table, select, to_cosines
 from core.store import Store, Values
 

@@ -9,21 +9,20 @@ CLEAR = "rgba(0,0,0,0)"
 
 
 class Theme(NamedTuple):
-    """The same colours as assets/css/base.css."""
+    """The same colours as assets/css/00-base.css."""
 
     page: str
     surface: str
     line: str
     text: str
     muted: str
-    accent: str
     calm: str
     """For marks that are not the point."""
 
 
 THEMES = {
-    "dark": Theme("#101216", "#1a1d24", "#2c313c", "#eceef2", "#9ba3b2", "#f2b45a", "#566177"),
-    "light": Theme("#faf8f4", "#f0ece4", "#dcd6ca", "#1d2026", "#5b6270", "#8f5200", "#a9b0bd"),
+    "dark": Theme("#101216", "#1a1d24", "#2c313c", "#eceef2", "#9ba3b2", "#566177"),
+    "light": Theme("#faf8f4", "#f0ece4", "#dcd6ca", "#1d2026", "#5b6270", "#a9b0bd"),
 }
 
 BLANK: Figure = {

@@ -232,3 +232,10 @@ def test_accessibility(visit, faults, width, theme):
     page.keyboard.press("Escape")
     page.locator("#for-row .face").first.click()
     assert faults(page) == []
+
+
+def test_a_poster_that_fails_leaves_its_cover_with_no_broken_image(visit):
+    page = visit()
+    poster = '<img class="poster" alt="" src="data:image/jpeg,">'
+    page.locator(".cover").first.evaluate("(cover, html) => cover.insertAdjacentHTML('beforeend', html)", poster)
+    expect(page.locator(".poster")).not_to_have_js_property("naturalWidth", 0)

@@ -8,9 +8,10 @@ import pytest
 import core
 from core import TasteWheelError
 from core.evaluate import evaluate, experiment, trial
-from core.evaluate.figures import FIGURE_SETTINGS, curves, paper_figure
+from core.evaluate.figures import curves, paper_figure
 from core.evaluate.folds import split
 from core.evaluate.metrics import METRICS
+from core.evaluate.paper import B_VALUES
 from core.evaluate.statistics import holm
 
 
@@ -86,7 +87,7 @@ def test_p_values_are_corrected_over_the_whole_table(tiny, monkeypatch):
 
 
 def test_the_figures_of_the_paper(tiny):
-    results = evaluate(tiny, **FIGURE_SETTINGS, first_folds=1)
+    results = evaluate(tiny, methods="ib,ia-ib-w,ia-ib-b,ia-ib-wb", b=B_VALUES, first_folds=1)
     shapes = [
         [(curve.method, [row.get("b") for row in curve.rows]) for curve in paper_figure(results, n)] for n in (1, 2)
     ]

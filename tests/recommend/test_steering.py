@@ -177,5 +177,5 @@ def test_an_empty_history_is_named(starter):
 
 
 def test_under_steering_ia_ib_is_a_tenth_more_accurate_than_ib(small):
-    ndcg = steered_ndcg(small, ["ib", "ia-ib-wb"])
-    assert ndcg["ia-ib-wb"] >= 1.1 * ndcg["ib"]
+    ndcg = steered_ndcg(small, ["ib", "ia-ib-wb", "balanced"])
+    assert min(ndcg["ia-ib-wb"], ndcg["balanced"]) >= 1.1 * ndcg["ib"]
