@@ -8,7 +8,7 @@ from core.catalogue.catalogue import Catalogue, History
 from core.errors import TasteWheelError
 from core.recommend.steering import Steering
 
-_TYPICAL_HISTORY = 150
+_TYPICAL_HISTORY = 140
 
 
 @dataclass(frozen=True)
