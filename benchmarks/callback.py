@@ -20,5 +20,5 @@ def page_request(address: str, **browser: Any) -> dict[str, Any]:
 
 
 def page_reply(answer: dict[str, Any]) -> dict[str, Any]:
-    """The page's name, title, regions, figures and details, from the JSON answer."""
+    """The page's name, title, regions and figures, from the JSON answer."""
     return answer["response"]["reply"]["data"]

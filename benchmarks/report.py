@@ -44,6 +44,8 @@ def show(value: float, unit: Unit = "seconds") -> str:
         return f"{value:,.0f}"
     if unit == "bytes":
         return f"{value / 1e9:.2f} GB" if value >= 1e9 else f"{value / 1e6:.0f} MB"
+    if value >= 99.95:
+        return f"{value:,.0f} s"
     return f"{value:.3g} s" if value >= 0.9995 else f"{1000 * value:.3g} ms"
 
 

@@ -68,7 +68,8 @@ def create_app(site: Site) -> Dash:
         if visit.lacks_profile:
             return no_update, no_update, {"resend": True, "serial": visit.browser.serial}
         page, view = shell.show(visit)
-        reply = {"page": page.name, "title": f"{page.title} · TasteWheel", "serial": visit.browser.serial, **vars(view)}
+        reply = {"page": page.name, "title": f"{page.title} · TasteWheel", "serial": visit.browser.serial}
+        reply |= {"regions": view.regions, "figures": view.figures, "refresh": view.refresh}
         return (no_update, no_update, reply) if shown == page.name else (shell.frame(page), page.name, reply)
 
     app.clientside_callback(ClientsideFunction("tastewheel", "paint"), Input("reply", "data"))

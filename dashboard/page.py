@@ -5,13 +5,14 @@ template, which the browser merges into what it already shows. That paints a row
 components take, and keeps focus and scroll positions.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from dash import dcc, html
 
 from core.model import Model
+from dashboard.components.cards import Card
 from dashboard.figures.style import BLANK, Figure
 from dashboard.visit import Visit
 
@@ -22,8 +23,8 @@ class View:
     """HTML by the id of its region."""
     figures: dict[str, Figure] = field(default_factory=dict)
     """By the id of their graph."""
-    details: dict[str, str] = field(default_factory=dict)
-    """The pop-up's HTML for each element with that ``data-details``."""
+    cards: Sequence[Card] = ()
+    """Those with a pop-up. The browser asks for the pop-ups when it needs one, which halves the reply to a click."""
     refresh: float | None = None
     """Ask again after so many seconds."""
 

@@ -73,5 +73,11 @@ def _surprise(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     return {"set": ui.people.switch_to | {"user": drawn[-1] if drawn[0] == visit.address.get("user") else drawn[0]}}
 
 
-ACTIONS: dict[str, Action] = {"surprise": _surprise} | {name: f for page in PAGES for name, f in page.actions.items()}
+def _details(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    """The HTML of each pop-up on the page, by its element's ``data-details``."""
+    return {"details": {card.key: ui.cards.details(card, visit) for card in show(visit)[1].cards}}
+
+
+ACTIONS: dict[str, Action] = {"surprise": _surprise, "details": _details}
+ACTIONS |= {name: action for page in PAGES for name, action in page.actions.items()}
 SEARCHES: dict[str, Search] = {"users": _search_users} | {n: f for page in PAGES for n, f in page.searches.items()}

@@ -3,16 +3,22 @@
   const { on } = tastewheel;
   const popup = document.getElementById("popup");
   const GAP = 10;
-  let details = {};
+  let details = null; // the promise of every pop-up of what is painted, asked for when the first is wanted
+  let wanted = null;
   let anchor = null;
   let neighbour = null; // takes the focus when an edit removes the card
   let timer;
   let returning = false;
 
-  function open(element) {
+  const load = () => (details ??= tastewheel.act("details").then((answer) => answer.details ?? (details = null) ?? {}));
+
+  async function open(element) {
     clearTimeout(timer);
-    const html = details[element.dataset.details];
-    if (!html) return close();
+    wanted = element;
+    const asked = load();
+    const html = (await asked)[element.dataset.details];
+    if (wanted !== element || (details && details !== asked)) return;
+    if (!html || !element.isConnected) return close();
     if (anchor !== element) popup.innerHTML = html;
     else if (popup.html !== html) Idiomorph.morph(popup, html, { morphStyle: "innerHTML" }); // which keeps the focus
     popup.html = html;
@@ -29,7 +35,7 @@
     if (popup.contains(document.activeElement)) back?.focus({ preventScroll: true });
     returning = false;
     popup.hidden = true;
-    anchor = null;
+    anchor = wanted = null;
   }
 
   // Above the card or below it, which leaves its row free; otherwise beside it. Always inside the window.
@@ -55,13 +61,13 @@
 
   const wide = matchMedia("(min-width: 721px)");
   const hovering = (event) => event.pointerType === "mouse" && wide.matches;
-  on("pointerover", "[data-details]", (element, event) => hovering(event) && later(() => open(element), 140));
+  on("pointerover", "[data-details]", (element, event) => hovering(event) && load() && later(() => open(element), 140));
   on("pointerover", "#popup", () => clearTimeout(timer));
   on("pointerout", "[data-details], #popup", (element, event) => {
     if (hovering(event) && !element.contains(event.relatedTarget)) later(close, 200);
   });
-  on("click", "[data-details]", (element, event) => {
-    open(element);
+  on("click", "[data-details]", async (element, event) => {
+    await open(element);
     if (event.detail === 0) popup.focus(); // Enter or Space goes on into the pop-up
   });
   on("click", "[data-close]", close);
@@ -73,7 +79,7 @@
     });
   }
   document.addEventListener("keydown", (event) => {
-    if (!anchor) return;
+    if (!anchor) return void (event.key === "Escape" && close());
     const stops = [...popup.querySelectorAll("a, button, select")].filter((stop) => stop.offsetParent);
     const ends = event.shiftKey ? [popup, stops[0]] : [stops.at(-1) ?? popup];
     if (event.key === "Escape" || (event.key === "Tab" && ends.includes(document.activeElement))) {
@@ -83,9 +89,9 @@
   });
   addEventListener("scroll", () => anchor && place(), { capture: true, passive: true });
   addEventListener("resize", () => anchor && place());
-  document.addEventListener("painted", ({ detail }) => {
-    details = detail.details;
-    if (anchor?.isConnected) open(anchor);
+  document.addEventListener("painted", () => {
+    details = null;
+    if (wanted?.isConnected) open(wanted);
     else close();
   });
 })();

@@ -16,6 +16,7 @@ from core.store import Values
 MOST_CELLS = 225_000_000
 """Bounds the weights, at four bytes a cell. It holds an exact fit up to 15,000 films."""
 FEWEST_PREDICTORS = 4_000
+STEP = "Learning which films predict each other"
 
 _STRIP_CELLS = 65_536
 
@@ -103,7 +104,7 @@ def fit_users(ratings: csr_array, penalty: float) -> Values:
 def fit_films(similarity: Similarity, predictors: np.ndarray, penalty: float) -> Values:
     from scipy import linalg
 
-    weights = similarity.dots(predictors)
+    weights = similarity.dots(predictors, STEP)
     gram = weights.take(predictors, axis=1).astype(np.float64)
     gram[np.diag_indices_from(gram)] += penalty
     inverse = linalg.inv(gram.T, overwrite_a=True, check_finite=False, assume_a="pos").astype(np.float32)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from core.errors import TasteWheelError
 from core.progress import Progress, silent
 from core.recommend.calibration import Calibration, fit_calibration
-from core.recommend.ease import Ease, fit_ease, open_ease, suited_penalty
+from core.recommend.ease import STEP, Ease, fit_ease, open_ease, suited_penalty
 from core.recommend.settings import RelevanceName
 from core.recommend.similarity import Similarity
 from core.store import Store, Values
@@ -40,7 +40,7 @@ class Engine:
     @cached_property
     def ease(self) -> Ease:
         def fit() -> Values:
-            self.progress("Learning which films predict each other", None)
+            self.progress(STEP, None)
             return fit_ease(self.ratings, self.similarity, suited_penalty(self.ratings))
 
         return open_ease(self.store.part("ease", fit))
@@ -53,6 +53,7 @@ class Engine:
         """The function g for that source's scores."""
 
         def fit() -> Values:
+            self.relevance(source, self.ratings[:1])  # first, because fitting the source reports steps of its own
             self.progress("Turning scores into probabilities", None)
             return fit_calibration(self.ratings, lambda sample: self.relevance(source, sample), self.seed)._asdict()
 

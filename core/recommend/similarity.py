@@ -64,15 +64,16 @@ class Similarity:
             similarity[places] = cosines
         return Pool(candidates[None], similarity)
 
-    def dots(self, items: np.ndarray) -> np.ndarray:
+    def dots(self, items: np.ndarray, step: str = "Comparing films") -> np.ndarray:
         """The dot products of each of ``items`` with every film: rows of the Gram matrix."""
         dots, blocks = np.empty((len(items), self.size), np.float32), self._blocks(items, np.arange(len(items)))
 
         def copy(block: int) -> None:
-            self._progress("Comparing films", block / len(blocks))
+            self._progress(step, block / len(blocks))
             dots[blocks[block]] = self._vectors.dots(items[blocks[block]]).T[: len(blocks[block])]
 
         spread(copy, range(len(blocks)))
+        self._progress(step, None)
         return dots
 
     def _fit(self, width: int) -> Pool:

@@ -12,7 +12,6 @@ import numpy as np
 from core.history.document import State
 from core.recommend.recommendation import Recommendation
 from dashboard.guard import POSTER_HOST
-from dashboard.templating import ui
 from dashboard.visit import Visit
 
 _POSTER_PATH = re.compile(r"/[\w-]+\.\w+", re.ASCII)
@@ -116,9 +115,3 @@ def recommended_cards(visit: Visit, row: str, films: list[Recommendation]) -> li
         card.topics = [Tag(wheel.name(topic), visit.selection[topic].colour) for topic in found.selected]
         card.topics += [Tag(wheel.name(topic), None) for topic in others]
     return cards
-
-
-def details(visit: Visit, cards: Iterable[Card]) -> dict[str, str]:
-    """The pop-up of each card, for ``View.details``."""
-    draw = ui.cards.details
-    return {card.key: draw(card, visit) for card in cards}

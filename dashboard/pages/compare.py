@@ -16,7 +16,7 @@ from core.profile.settings import ProfileSettings
 from core.recommend.methods import METHODS, rank
 from core.recommend.settings import ListSettings, MethodSettings
 from core.recommend.steering import Steering
-from dashboard.components.cards import details, film_cards, recommended_cards
+from dashboard.components.cards import film_cards, recommended_cards
 from dashboard.components.comparison import DEFAULT_METHODS, LONGEST, Comparison, shared_settings
 from dashboard.components.explanations import decimals, neighbourhoods, why
 from dashboard.components.held_out import fit_held_out, held_out, is_quick, training_visit
@@ -104,7 +104,7 @@ def view(visit: Visit) -> View:
     )
     theme = visit.browser.theme
     figure = coverage_figure(coverage, [side.label for side in sides], THEMES[theme], SIDE_COLOURS[theme])
-    popups = details(visit, [*cards[0], *cards[1], *explained, seed_card])
+    popups = [*cards[0], *cards[1], *explained, seed_card]
     return View(regions, {"coverage": figure}, popups, refresh=0.5 if waiting and job and job.running else None)
 
 

@@ -18,7 +18,7 @@ from core.recommend.recommendation import Recommendation
 from core.recommend.settings import ListSettings, MethodSettings
 from core.recommend.steering import Steered
 from core.settings import Settings
-from dashboard.components.cards import details, film_cards, recommended_cards
+from dashboard.components.cards import film_cards, recommended_cards
 from dashboard.components.topics import Topic, search_topics, selected_topics
 from dashboard.figures.style import THEMES, plain
 from dashboard.figures.wheel import wheel_figure
@@ -75,7 +75,7 @@ def view(visit: Visit) -> View:
         watched=watched,
         seen={"count": len(seen), "start": start, "stop": stop, "earlier": max(0, start - _MORE_SEEN)},
     )
-    return View(regions, {"wheel": figure}, details(visit, [*recommended, *watched]))
+    return View(regions, {"wheel": figure}, [*recommended, *watched])
 
 
 def download_list(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from dash import html
 
 from core.errors import TasteWheelError
 from core.model import Model
-from dashboard.components.cards import details, film_cards
+from dashboard.components.cards import film_cards
 from dashboard.components.topics import Topic
 from dashboard.page import Page, View, region
 from dashboard.selection import choose
@@ -40,7 +40,7 @@ def view(visit: Visit) -> View:
         cards=cards,
         suggestions=suggestions,
     )
-    return View(regions, details=details(visit, cards))
+    return View(regions, cards=cards)
 
 
 def _chosen(visit: Visit) -> Topic | None:

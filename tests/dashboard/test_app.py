@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import core
@@ -84,3 +86,11 @@ def test_other_catalogues_speak_their_own_words(show, shared):
     assert "artists heard" in regions["explore-person"]
     assert "Already heard" in regions["explore-seen"]
     assert regions["explore-recommended"].count('class="card"') == 30
+
+
+@pytest.mark.parametrize("path", ["/", "/compare", "/topics"])
+def test_every_card_has_a_pop_up(show, client, path):
+    query = "user=15&topic=heist&about=heist"
+    keys = re.findall(r'data-details="(.*?)"', "".join(show(f"{path}?{query}")["regions"].values()))
+    answer = client.post("/act/details", json={"browser": {"path": path, "query": query}, "values": {}}).json
+    assert set(keys) == answer["details"].keys() != set()

@@ -110,7 +110,7 @@ def test_the_form_the_preset_and_resume_start_the_right_work(starter, finished):
     assert act(client, "resume-experiment", run=finished.id) == {"set": {"run": finished.id}}
     act(client, "reproduce-paper")
     preset = jobs.start.call_args.args[-1]
-    assert (set(preset.methods), preset.b, preset.folds) == (set(paper.TABLE), (1, 2, 5, 10, 20), 5)
+    assert (set(preset.methods), preset.b, preset.folds) == ({*paper.TABLE, "ease"}, (1, 2, 5, 10, 20), 5)
 
 
 @pytest.mark.parametrize(
