@@ -6,13 +6,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import Browser, BrowserContext, Page, Playwright, sync_playwright
 
 from core.model import Model
 from dashboard.app import prepare
 from dashboard.server import make_server
 from dashboard.site import Site
+
+_RULES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
 
 def find_chromium(playwright: Playwright) -> str | None:
@@ -24,8 +28,16 @@ def find_chromium(playwright: Playwright) -> str | None:
 
 def launch(playwright: Playwright) -> Browser:
     """A browser that cannot look up any host but loopback."""
-    rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=[rules])
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=[_RULES])
+
+
+@contextmanager
+def everyday_browser(**options: Any) -> Iterator[BrowserContext]:
+    """The same with a profile on disk, which keeps compiled scripts as a user's does. Other contexts keep none."""
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        options |= {"executable_path": find_chromium(playwright), "args": [_RULES]}
+        with playwright.chromium.launch_persistent_context(folder, **options) as context:
+            yield context
 
 
 @contextmanager

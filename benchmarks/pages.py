@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
-from benchmarks.browser import launch
+from benchmarks.browser import everyday_browser, launch
 from benchmarks.import_history import make_export, time_import
 from benchmarks.measure import Case, run, server
 from benchmarks.report import Row, race, show, under
@@ -23,7 +23,7 @@ _MOST_MEMORY = {"ml-latest-small": 1.5e9, "20m": 3e9}
 
 def start(case: Case) -> Iterator[Row]:
     """From the start of the process until an open browser shows the films and the wheel."""
-    with _chromium() as browser, browser.new_context(viewport=_VIEWPORT) as context:
+    with everyday_browser(viewport=_VIEWPORT) as context:
         port = 0
 
         def steps(**environment: str) -> list[float]:
@@ -41,10 +41,13 @@ def start(case: Case) -> Iterator[Row]:
             with TemporaryDirectory() as folder:
                 first = steps(TASTEWHEEL_HOME=f"{folder}/home", NUMBA_CACHE_DIR=f"{folder}/kernels")
             yield under("First start: no model, no compiled kernel", first[-1], 30)
-        listening, films, wheel = min((steps() for _ in range(1 if case.quick else 5)), key=lambda times: times[-1])
+        runs = [steps() for _ in range(1 if case.quick else 6)]
+    listening, films, wheel = min(runs, key=lambda times: times[-1])
     imports = case.best(lambda: run(sys.executable, "-c", "import dash, pandas, numba"))[0]
     row = race("Start with a saved model", wheel, {"importing dash, pandas and numba": imports}, 1 / 2)
-    yield row._replace(beside=f"{row.beside}; listening at {show(listening)}, films at {show(films)}")
+    yield row._replace(
+        beside=f"{row.beside}; listening at {show(listening)}, films at {show(films)}; slowest {show(np.max(runs))}"
+    )
 
 
 def clicks(case: Case) -> Iterator[Row]:

@@ -2,6 +2,7 @@ import html
 import re
 import shlex
 import shutil
+from pathlib import Path
 from unittest.mock import Mock
 
 import orjson
@@ -180,3 +181,11 @@ def test_measured_neighbourhoods_stay_with_their_run(show, record, finished):
     shown = re.findall(r">([\d.]+)</td>", show("/experiments")["regions"]["experiments-neighbourhoods"])
     novelty, richness, diversity = map(float, shown)
     assert 0 < novelty < diversity < 1 < richness
+
+
+def test_a_run_saved_by_the_first_release_opens(show, empty_home):
+    (empty_home / "experiments").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("run-0.1.0.json"), empty_home / "experiments/22abaa685912.json")
+    rows = open_run("22abaa685912").rows
+    assert [row["method"] for row in rows] == ["ib", "mmr"]
+    assert f"{rows[1]['eild']:.4f}" in show("/experiments")["regions"]["experiments-table"]
