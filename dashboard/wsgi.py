@@ -6,6 +6,7 @@
 import os
 import shlex
 
+from core.compiled import serial_blas
 from core.progress import silent
 from dashboard.app import create_app, prepare
 from dashboard.cli import make_parser
@@ -15,3 +16,4 @@ from dashboard.site import Site
 _options = make_parser().parse_args(shlex.split(os.environ.get("TASTEWHEEL_OPTIONS", "")))
 
 application = create_app(Site(prepare(open_model(_options, silent)), local=False)).server
+serial_blas()

@@ -1,14 +1,12 @@
 """Lists for many people at once."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import ThreadpoolController
 
-from core.compiled import spread
+from core.compiled import serial_blas, spread
 from core.progress import Progress, silent
 from core.recommend.batch import Batch
 from core.recommend.engine import Engine
@@ -18,7 +16,6 @@ from core.recommend.settings import MethodSettings
 Result = TypeVar("Result")
 
 _BATCH_CELLS = 4_000_000
-_thread_pools = cache(ThreadpoolController)  # finding them takes longer than ranking a small data set
 
 
 def in_batches(
@@ -43,7 +40,7 @@ def in_batches(
         return run(start, start + step)
 
     first = run(0, 1)  # alone, so that whatever it has to fit is fitted once and with every core
-    with _thread_pools().limit(limits=1):
+    with serial_blas():
         return [first, *spread(report_and_run, range(1, people, step))]
 
 

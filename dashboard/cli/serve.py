@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with importing():
+        from core.compiled import serial_blas
         from dashboard.app import prepare
         from dashboard.guard import is_loopback
         from dashboard.server import make_server
@@ -29,6 +30,7 @@ def run(options: argparse.Namespace) -> None:
     with _bind(options.host, options.port) as listener:
         with show_progress() as progress:
             model = prepare(open_model(options, progress))
+        serial_blas()
         host, port = listener.getsockname()[:2]
         server = make_server(Site(model, is_loopback(host)), sockets=[listener])
         host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
