@@ -63,13 +63,23 @@ class Store:
         """The store of parts that also depend on these JSON values."""
         return self if self.key is None else Store(xxhash.xxh3_128_hexdigest(orjson.dumps([self.key, dependencies])))
 
+    def saved(self, name: str) -> Values | None:
+        """The part, if it has been saved and is whole."""
+        try:
+            return None if self.key is None else _open(self._folder(name))
+        except OSError:
+            return None
+
+    def _folder(self, name: str) -> Path:
+        return cache_folder("models") / f"{name}-{self.key}"
+
     def part(self, name: str, build: Callable[[], Values]) -> Values:
         """Open the part, or build and save it. A second process that needs it waits for the first."""
         if self.key is None:
             return build()
         built = None
         try:
-            folder = cache_folder("models") / f"{name}-{self.key}"
+            folder = self._folder(name)
             if (saved := _open(folder)) is not None:
                 return saved
             with FileLock(folder.with_suffix(".lock")):

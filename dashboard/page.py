@@ -24,7 +24,7 @@ class View:
     figures: dict[str, Figure] = field(default_factory=dict)
     """By the id of their graph."""
     cards: Sequence[Card] = ()
-    """Those with a pop-up. The browser asks for the pop-ups when it needs one, which halves the reply to a click."""
+    """Those with a pop-up. The browser asks for the pop-ups when it needs one, which keeps clicks small."""
     refresh: float | None = None
     """Ask again after so many seconds."""
 

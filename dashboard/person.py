@@ -28,3 +28,9 @@ def sample_person(catalogue: Catalogue, user: str | None) -> Person:
             raise TasteWheelError(f"{catalogue.about.name} has no ratings, so there is nobody to show.")
         user = catalogue.user_ids[np.abs(np.diff(catalogue.ratings.indptr) - _TYPICAL_HISTORY).argmin()].as_py()
     return Person(f"Sample user {user.strip()}", catalogue.history(user), user.strip())
+
+
+def practice_history(catalogue: Catalogue, count: int) -> History:
+    """The best-known films, all liked: something for a page to prepare with."""
+    items = np.sort(np.argsort(-catalogue.popularity)[:count]).astype(np.int32)
+    return History(items, np.full(len(items), 4, np.float32))

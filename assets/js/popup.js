@@ -10,7 +10,12 @@
   let timer;
   let returning = false;
 
-  const load = () => (details ??= tastewheel.act("details").then((answer) => answer.details ?? (details = null) ?? {}));
+  function load() {
+    return (details ??= tastewheel.act("details").then((answer) => {
+      if (!answer.details) details = null; // it failed, so the next pop-up asks again
+      return answer.details ?? {};
+    }));
+  }
 
   async function open(element) {
     clearTimeout(timer);

@@ -25,7 +25,7 @@ from core.progress import Progress
 from core.recommend.methods import METHODS
 from core.recommend.settings import AspectName
 from core.settings import share_out
-from core.store import Store, Values
+from core.store import Store
 
 Outcomes = dict[tuple[int, Variant], Outcome]
 
@@ -130,12 +130,7 @@ class Experiment:
         return Store() if isinstance(variant, str) else self._store.within(fold, variant.model_dump())
 
     def _kept(self, fold: int, variant: Variant) -> Outcome | None:
-        def absent() -> Values:
-            raise LookupError
-
-        try:
-            part = self._part(fold, variant).part("outcome", absent)
-        except LookupError:
+        if (part := self._part(fold, variant).saved("outcome")) is None:
             return None
         return Outcome(part["users"].copy(), part["values"].copy(), part["coverage"])  # a mapped file stays open
 

@@ -52,10 +52,13 @@ class Engine:
     def calibration(self, source: RelevanceName) -> Calibration:
         """The function g for that source's scores."""
 
-        def fit() -> Values:
-            self.relevance(source, self.ratings[:1])  # first, because fitting the source reports steps of its own
+        def score(sample: csr_array) -> np.ndarray:
+            scores = self.relevance(source, sample)  # first, because fitting the source reports steps of its own
             self.progress("Turning scores into probabilities", None)
-            return fit_calibration(self.ratings, lambda sample: self.relevance(source, sample), self.seed)._asdict()
+            return scores
+
+        def fit() -> Values:
+            return fit_calibration(self.ratings, score, self.seed)._asdict()
 
         if source not in self._calibrations:
             self._calibrations[source] = Calibration(**self.store.part(f"calibration-{source}", fit))

@@ -50,10 +50,9 @@ class _SavedOnly(Store):
     """Opens parts, and never builds one."""
 
     def part(self, name: str, build: Callable[[], Values]) -> Values:
-        def refuse() -> Values:
+        if (values := self.saved(name)) is None:
             raise _NotSavedError
-
-        return super().part(name, refuse)
+        return values
 
 
 def is_quick(model: Model) -> bool:

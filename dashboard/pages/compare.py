@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from core.catalogue.catalogue import History
 from core.catalogue.titles import title_key
 from core.errors import TasteWheelError
 from core.evaluate.metrics import LABELS, Judge
@@ -24,6 +23,7 @@ from dashboard.components.topics import Topic
 from dashboard.figures.coverage import SIDE_COLOURS, coverage_figure
 from dashboard.figures.style import THEMES
 from dashboard.page import Page, View, csv_download, graph, region
+from dashboard.person import practice_history
 from dashboard.templating import blocks, ui
 from dashboard.visit import Visit
 
@@ -165,8 +165,7 @@ def prepare(model: Model) -> None:
     """Run every method on a few films, with a pool inside and one beyond the stored neighbours."""
     import core.evaluate.neighbourhoods  # noqa: F401
 
-    best_known = np.sort(np.argsort(-model.catalogue.popularity)[:2]).astype(np.int32)
-    history = History(best_known, np.full(len(best_known), 4, np.float32))
+    history = practice_history(model.catalogue, 2)
     variants = [MethodSettings(method=method) for method in METHODS] + [MethodSettings(relevance="ib", b=100)]
     with suppress(TasteWheelError):  # the page will say it
         for selected in ((), (0,)):

@@ -3,11 +3,9 @@
 from contextlib import suppress
 from typing import Any, Literal
 
-import numpy as np
 from dash import html
 from pydantic import Field
 
-from core.catalogue.catalogue import History
 from core.errors import TasteWheelError
 from core.history.downloads import letterboxd_csv
 from core.model import Model
@@ -23,6 +21,7 @@ from dashboard.components.topics import Topic, search_topics, selected_topics
 from dashboard.figures.style import THEMES, plain
 from dashboard.figures.wheel import wheel_figure
 from dashboard.page import Page, View, csv_download, graph, region
+from dashboard.person import practice_history
 from dashboard.templating import blocks
 from dashboard.visit import Visit
 
@@ -84,8 +83,7 @@ def download_list(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
 
 
 def prepare(model: Model) -> None:
-    best_known = np.sort(np.argsort(-model.catalogue.popularity)[:50]).astype(np.int32)
-    history = History(best_known, np.full(len(best_known), 4, np.float32))
+    history = practice_history(model.catalogue, 50)
     with suppress(TasteWheelError):  # the page will say it
         model.profile(history)
     for method in ("ia-ib-wb", "balanced"):
