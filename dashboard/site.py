@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from core.catalogue.source import Source
+from core.errors import TasteWheelError
 from core.model import Model
 from core.topics.settings import TopicSettings
 from dashboard.jobs import Jobs
@@ -22,3 +23,10 @@ class Site:
 
     def __post_init__(self) -> None:
         self.started = self.model.source, self.model.settings
+
+    def require_local(self) -> None:
+        if not self.local:
+            raise TasteWheelError(
+                "This shared server is open to other computers. "
+                "A page can start or stop long work only on a server that listens on loopback."
+            )

@@ -1,5 +1,6 @@
 """One request for a page. A page is a pure function of its visit."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from core.profile.wheel import Wheel
 from core.recommend.steering import MOST_SELECTED, Steering
 from core.settings import Settings
 from dashboard.address import Address
+from dashboard.jobs import Job
 from dashboard.person import Person, sample_person
 from dashboard.profiles import Held, Named
 from dashboard.selection import Choice, choose
@@ -107,6 +109,10 @@ class Visit:
     def tag_of(self, topic: int) -> str:
         """The tag that stands for a topic in the address."""
         return self.selection[topic].tag if topic in self.selection else self.model.topics.handle(topic)
+
+    def job(self, kind: str) -> Job | None:
+        """The latest job of a kind as it stood when first asked for, so that one page never mixes two of its states."""
+        return self._keep(f"job {kind}", lambda: copy(self.site.jobs.latest(kind)))
 
     def _keep(self, name: str, compute: Any) -> Any:
         """Not ``cached_property``, whose lock in Python 3.11 would make every visitor wait for one slow profile."""

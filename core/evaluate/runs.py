@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any, Literal
 
 import orjson
@@ -71,7 +71,7 @@ class Recorder:
     """Keeps one run's file up to date. A record that holds results is only ever replaced by results."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._lock, self._reported, self._finished = run, Lock(), 0.0, False
+        self._run, self._lock, self._reported, self._finished = run, RLock(), 0.0, False
         self._cancel = _path(run.id, ".cancel")
 
     @contextmanager
@@ -92,11 +92,13 @@ class Recorder:
                 raise
 
     def report(self, step: str, share: float | None) -> None:
+        """From any thread. When it returns, the record has this step; the share may be half a second old."""
         if self._cancel.exists():
             raise Cancelled("The experiment was cancelled. Start it again to resume.")
-        if time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
-            self._reported = time.monotonic()
-            self._write(step=step, share=share)
+        with self._lock:
+            if step != self._run.step or time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
+                self._reported = time.monotonic()
+                self._write(step=step, share=share)
 
     def finish(self, results: Results) -> None:
         self._finished = False

@@ -40,7 +40,7 @@ def _in_mode(visit: Visit) -> tuple[Visit, bool]:
     if visit.person.user is None:
         visit.notices.append("Held-out mode is only for the data set's own users, so it is off.")
         return visit, False
-    job = visit.site.jobs.latest(_JOB)
+    job = visit.job(_JOB)
     fold = None if job and job.running and not is_quick(visit.model) else held_out(visit.model)
     if fold is None:
         return visit, True
@@ -61,9 +61,10 @@ def _asked_for(visit: Visit, name: str, among: np.ndarray) -> int | None:
 
 
 def view(visit: Visit) -> View:
+    job = visit.job(_JOB)
     visit, waiting = _in_mode(visit)
     comparison = Comparison(visit)
-    steered, sides, job = comparison.steered, comparison.sides, visit.site.jobs.latest(_JOB)
+    steered, sides = comparison.steered, comparison.sides
     film = _asked_for(visit, "film", steered.candidates())
     if film is None:
         film = next((side.films[0].item for side in reversed(sides) if side.films), None)
@@ -140,7 +141,7 @@ def export(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
 
 def _fit(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     model, title = visit.model, "Fitting the models for held-out mode"
-    _jobs_allowed(visit)
+    visit.site.require_local()
     visit.site.jobs.start(_JOB, title, fit_held_out, model.source, model.settings, then=lambda _: _open_fold(model))
     return {"refresh": True}
 
@@ -151,14 +152,9 @@ def _open_fold(model: Model) -> None:
 
 
 def _cancel(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
-    _jobs_allowed(visit)
+    visit.site.require_local()
     visit.site.jobs.cancel(_JOB)
     return {"refresh": True}
-
-
-def _jobs_allowed(visit: Visit) -> None:
-    if not visit.site.local:
-        raise TasteWheelError("A shared server neither starts nor stops long work.")
 
 
 def prepare(model: Model) -> None:

@@ -1,6 +1,6 @@
 """Data: the catalogue in use, how well it is covered, and fetching or switching to another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,6 @@ from core.catalogue.fetch.named import TERMS, fetch, localise, tmdb_token
 from core.catalogue.fetch.replies import KEPT_DAYS
 from core.catalogue.fetch.status import bytes_on_disk, is_fetched, status
 from core.catalogue.source import Source
-from core.errors import TasteWheelError
 from core.model import Model
 from core.progress import Progress
 from core.topics.embeddings import is_installed
@@ -51,9 +50,8 @@ def coverage(catalogue: Catalogue) -> dict[str, tuple[float, float]]:
 
 def view(visit: Visit) -> View:
     site, model = visit.site, visit.model
-    job = site.jobs.latest(_JOB) if site.local else None
-    job = job and replace(job)  # read before the model, so that a finished job is never shown with the old one
-    if job and not job.running:
+    job = visit.job(_JOB)
+    if job and not job.running:  # it may have ended since the request read the model
         model = visit.model = site.model
     values: dict[str, Any] = {"local": site.local, "job": job, "busy": bool(job and job.running)}
     if site.local:  # what is on this machine is no business of other people
@@ -138,8 +136,7 @@ def _start(site: Site, title: str, choice: Choice) -> None:
 
 
 def _local_site(visit: Visit) -> Site:
-    if not visit.site.local:
-        raise TasteWheelError("This server is open to other computers, so its catalogue cannot be changed from a page.")
+    visit.site.require_local()
     return visit.site
 
 

@@ -49,8 +49,8 @@ class Axes(Settings):
 
 def view(visit: Visit) -> View:
     axes, theme = visit.address.settings(Axes), THEMES[visit.browser.theme]
-    job = visit.site.jobs.latest(_JOB)
-    working = bool(job and job.running)  # before the runs are read, so that the last poll sees the results
+    job = visit.job(_JOB)  # before the runs are read, so that the last poll sees the results
+    working = bool(job and job.running)
     runs = [_public(run) for run in list_runs() if _is_here(visit, run)] if not visit.site.local else list_runs()
     wanted = visit.address.get("run") or (runs[0].id if runs else None)
     own_job = bool(job and wanted and job.title.endswith(wanted))
@@ -130,11 +130,6 @@ def _is_folder(value: Any) -> bool:
     return isinstance(value, str) and PurePath(value).is_absolute()
 
 
-def _require_local(visit: Visit) -> None:
-    if not visit.site.local:
-        raise TasteWheelError("Experiments can be started or stopped only when the server listens on loopback.")
-
-
 def _start(visit: Visit, settings: ExperimentSettings) -> dict[str, Any]:
     model = visit.model
     name = Experiment(model, settings).id
@@ -143,12 +138,12 @@ def _start(visit: Visit, settings: ExperimentSettings) -> dict[str, Any]:
 
 
 def _start_form(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
-    _require_local(visit)
+    visit.site.require_local()
     return _start(visit, Address(str(values.get("form", ""))).settings(ExperimentSettings, methods=()))
 
 
 def _start_paper(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
-    _require_local(visit)
+    visit.site.require_local()
     sample = _PAPER_SAMPLE if visit.model.catalogue.users.num_rows > _PAPER_SAMPLE else None
     methods = [*paper.TABLE, "ease"]  # so that nobody credits EASE's gain to the covariance
     return _start(visit, ExperimentSettings.pick({"methods": methods, "b": paper.B_VALUES, "sample": sample}))
@@ -156,7 +151,7 @@ def _start_paper(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
 
 def _continued(visit: Visit, values: dict[str, Any]) -> Run:
     """The run that a job is to go on with."""
-    _require_local(visit)
+    visit.site.require_local()
     run = open_run(str(values.get("run")))
     if not _is_here(visit, run):
         raise TasteWheelError(f"This run needs other data or topics ({run.about['data']}). Use its command instead.")
@@ -182,7 +177,7 @@ def _measuring(run_id: str) -> str:
 
 def _cancel(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     """This page's job or, when one is named, a run that another process is working on."""
-    _require_local(visit)
+    visit.site.require_local()
     if "run" in values:
         cancel_run(str(values["run"]))
     else:

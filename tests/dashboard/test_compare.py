@@ -18,7 +18,9 @@ from core.recommend.methods import METHODS, rank
 from core.recommend.settings import MethodSettings
 from dashboard.app import create_app
 from dashboard.components import comparison, held_out
+from dashboard.components.comparison import Comparison
 from dashboard.components.explanations import steps
+from dashboard.jobs import Job
 from dashboard.pages.compare import PAGE
 from dashboard.person import Person
 from dashboard.site import Site
@@ -197,6 +199,20 @@ def test_a_large_catalogue_s_fold_is_fitted_by_a_job_and_saved(show, tmp_path, m
         time.sleep(0.2)
     assert "Precision" in reply["regions"]["compare-figures"]
     assert show(address, client_of(core.load(tmp_path / "data"), local=False))["regions"] == reply["regions"]
+
+
+def test_a_page_that_waits_for_the_fold_asks_again_even_if_the_job_ends_meanwhile(tmp_path, monkeypatch):
+    monkeypatch.setattr(held_out, "QUICK_RATINGS", 0)
+    site, job = Site(made_up(tmp_path / "data"), True), Job("Fitting", stop=lambda: None)
+    site.jobs._jobs["held-out"] = job
+
+    def end_the_job_and_compare(visit):
+        job.state = "done"
+        return Comparison(visit)
+
+    monkeypatch.setattr("dashboard.pages.compare.Comparison", end_the_job_and_compare)
+    view = PAGE.view(Visit(site, site.model, Browser(query="held-out=true")))
+    assert view.refresh and "<progress" in view.regions["compare-head"]
 
 
 def test_after_preparing_no_click_builds_or_compiles(show, tmp_path, empty_home):

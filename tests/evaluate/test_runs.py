@@ -1,13 +1,17 @@
 import os
 import subprocess
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from core import TasteWheelError
 from core.evaluate import evaluate
 from core.evaluate.experiment import Experiment
-from core.evaluate.runs import Cancelled, cancel_run, list_runs, open_run
+from core.evaluate.runs import Cancelled, Recorder, Run, cancel_run, list_runs, open_run
 from core.evaluate.settings import ExperimentSettings
 
 
@@ -30,6 +34,22 @@ def test_a_running_experiment_can_be_watched_cancelled_and_resumed(tiny):
     assert (seen[0].status, seen[0].step, seen[0].results) == ("running", "Testing fold 1 of 2", None)
     assert open_run(experiment.id).status == "cancelled"
     assert experiment.run() == open_run(experiment.id).results
+
+
+def test_no_thread_s_report_returns_before_the_record_has_a_step(empty_home, monkeypatch):
+    recorder, writing, write = Recorder(Run("0" * 12, {})), threading.Event(), Path.write_bytes
+
+    def slowly(path, content):
+        writing.set()
+        time.sleep(0.2)
+        write(path, content)
+
+    with recorder.running(), ThreadPoolExecutor() as pool:
+        monkeypatch.setattr(Path, "write_bytes", slowly)
+        pool.submit(recorder.report, "Testing", 0.1)
+        assert writing.wait(90)
+        recorder.report("Testing", 0.2)
+        assert open_run("0" * 12).step == "Testing"
 
 
 def test_a_cancelled_repeat_keeps_the_results(tiny):
