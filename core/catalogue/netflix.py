@@ -1,6 +1,7 @@
 """The Netflix Prize's files: blocks of ratings under "MovieID:", and titles with unquoted commas."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,26 +11,38 @@ from pyarrow import csv
 
 from core.catalogue.items import Film, year_in
 from core.catalogue.ratings import Interactions
-from core.cells import Column, tidy
+from core.cells import Column, tidy, whole_number
 from core.errors import TasteWheelError
 from core.files import File, decode
 
 CREDIT = "Ratings and titles: the Netflix Prize data set, for research only."
 MAX_USER = 10**7
+_QUOTED = r'"(?:[^"]|"")*+"'
+_TITLE = re.compile(r'("[^"]*"|[^,;\t]*+)([,;\t])("[^"]*"|.*?)\2(.*)')
 _RATING = re.compile(rb"([0-9]{1,7},[1-5],[^,]*)?")
 
 
 def read_titles(file: File) -> list[Film]:
     films: dict[int, Film] = {}
     for count, line in enumerate(re.split(r"\r\n?|\n", decode(file.read(), file.name)), 1):
-        if found := re.fullmatch(r'"?([0-9]{1,9})"?([,;\t])(.*?)\2(.*)', line.strip()):
-            title = found[4].rstrip(found[2])
-            if re.fullmatch(r'"(?:[^"]|"")*+"', title):
-                title = title[1:-1].replace('""', '"')
-            films.setdefault(int(found[1]), {"id": int(found[1]), "title": tidy(title), "year": year_in(found[3])})
+        found = _TITLE.fullmatch(line.strip())
+        if found and (film := whole_number(_plain(found[1]))) is not None:
+            title = _rejoined(found[4].rstrip(found[2]), found[2])
+            films.setdefault(film, {"id": film, "title": tidy(title), "year": year_in(_plain(found[3]))})
         elif films and line.strip(",; \t"):
             raise TasteWheelError(f"{file.name}, line {count}: expected id,year,title, not {line[:40]!r}.")
     return list(films.values())
+
+
+def _rejoined(cells: str, separator: str) -> str:
+    """A title that a spreadsheet may have split into cells at its commas."""
+    if re.fullmatch(f"{_QUOTED}(?:{separator}{_QUOTED})*+", cells):
+        return ",".join(cell[1:-1].replace('""', '"') for cell in re.findall(_QUOTED, cells)).rstrip(",")
+    return cells.replace(separator, ",")
+
+
+def _plain(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip('" ')
 
 
 def read_ratings(files: list[File]) -> Interactions:
@@ -48,6 +61,8 @@ def read_ratings(files: list[File]) -> Interactions:
 def _blocks(file: File) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """Each film's id, raters and ratings."""
     data = file.read().removeprefix(b"\xef\xbb\xbf")
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
 
     def fault(offset: int, lines_on: int, expected: str) -> TasteWheelError:
         line = data.count(b"\n", 0, offset) + 1 + lines_on
@@ -63,10 +78,8 @@ def _blocks(file: File) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         block = data[colon + 1 : end]
         if not block.strip():
             continue
-        if (parsed := _parse(block)) is None:
-            lines = (
-                count for count, line in enumerate(block.split(b"\n")) if not _RATING.fullmatch(line.rstrip(b"\r"))
-            )
+        if (parsed := _parse(block.strip())) is None:
+            lines = (count for count, line in enumerate(block.split(b"\n")) if not _RATING.fullmatch(line.strip()))
             raise fault(colon, next(lines, 0), "user,rating,date with a rating from 1 to 5")
         yield int(data[start:colon]), *parsed
 

@@ -187,6 +187,28 @@ def test_netflix_titles_may_hold_commas_and_lack_years(tmp_path):
     assert (catalogue.titles, catalogue.items["year"].to_pylist()) == (["Yes, No", '"A" or "B"'], [None, 2001])
 
 
+@pytest.mark.parametrize(
+    "line", ["1;1999;Yes; No;", "1\t1999\tYes\t No", '"1","1999","Yes"," No",""', '1;1999;"Yes, No"']
+)
+def test_a_netflix_title_that_a_spreadsheet_split_is_whole_again(tmp_path, line):
+    assert read(tmp_path, LAYOUTS["netflix"] | {"movie_titles.csv": line}).titles == ["Yes, No"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"movie_titles.csv": '1,"1,999",The Heist\n2,"2,001",Léa\n'},
+        {"movie_titles.csv": "１,１９９９,The Heist\n2 , 2001 , Léa\n"},
+        {"combined_data_1.txt": "1:\r7,4,2005-09-06\r8,5,2005-05-13\r"},
+        {"combined_data_1.txt": "1: \n7,4,2005-09-06 \n8,5,2005-05-13 \n \n"},
+    ],
+)
+def test_netflix_files_saved_another_way_give_the_same_catalogue(tmp_path, saved):
+    catalogue = read(tmp_path, LAYOUTS["netflix"] | saved)
+    assert (catalogue.titles, catalogue.items["year"].to_pylist()) == (["The Heist", "Léa"], [1999, 2001])
+    assert catalogue.ratings.toarray().tolist() == [[4, 3], [5, 0]]
+
+
 def test_movielens_s_own_tags_are_used_only_if_they_beat_the_genres(tmp_path):
     films = range(1, 13)
     base = {
