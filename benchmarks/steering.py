@@ -53,11 +53,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     data = parser.parse_args().shared / "data"
-    model = core.load(data / "ml-latest-small", data / "tmdb/movies.jsonl.gz")
+    small, ml1m = (core.load(data / name, data / "tmdb/movies.jsonl.gz") for name in ("ml-latest-small", "ml-1m"))
     methods: list[MethodName] = ["popular", "ib", "ia-ib-wb", "ease", "balanced"]
-    seeded, whole = steered_ndcg(model, methods), steered_ndcg(model, methods, whole_history=True)
+    columns = [steered_ndcg(model, methods, whole) for model in (small, ml1m) for whole in (False, True)]
     for method in methods:
-        print(f"| `{method}` | {seeded[method]:.3f} | {whole[method]:.3f} |")
+        print(f"| `{method}` |", *(f"{column[method]:.3f} |" for column in columns))
 
 
 if __name__ == "__main__":
