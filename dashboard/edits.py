@@ -83,9 +83,8 @@ def steer_topic(visit: Visit, values: dict[str, Any]) -> Answer:
 
 
 def correct(visit: Visit, values: dict[str, Any]) -> Answer:
-    asked, personal = _Corrections(**values).films, own(visit)
-    if not asked.keys() <= personal.found.keys():
-        raise TasteWheelError("That row is no longer in the profile.")
+    asked = _Corrections(**values).films
+    personal = _own_with_rows(visit, *asked)
     items = {key: None if film is None else _item(visit, film) for key, film in asked.items()}
     label = f"Confirmed {counted(len(items), 'match', 'matches')}."
     if len(items) == 1:
@@ -96,9 +95,8 @@ def correct(visit: Visit, values: dict[str, Any]) -> Answer:
 
 
 def forget(visit: Visit, values: dict[str, Any]) -> Answer:
-    personal, key = own(visit), str(values.get("key"))
-    if key not in personal.found:
-        raise TasteWheelError("That row is no longer in the profile.")
+    key = str(values.get("key"))
+    personal = _own_with_rows(visit, key)
     return _answer(visit, personal, Patch(films={key: None}), f"“{personal.document.films[key].title}” removed.")
 
 
@@ -151,6 +149,13 @@ def own(visit: Visit) -> Personal:
     if visit.personal is None:
         raise TasteWheelError("That profile is no longer in this browser.")
     return visit.personal
+
+
+def _own_with_rows(visit: Visit, *keys: str) -> Personal:
+    personal = own(visit)
+    if not all(key in personal.found for key in keys):
+        raise TasteWheelError("That row is no longer in the profile.")
+    return personal
 
 
 def _own_or_copy(visit: Visit) -> Personal:

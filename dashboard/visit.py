@@ -84,8 +84,13 @@ class Visit:
         return self._keep("person", lambda: sample_person(self.model.catalogue, self.address.get("user")))
 
     @property
+    def profile_settings(self) -> ProfileSettings:
+        """An address sets only the dial."""
+        return ProfileSettings.pick({"specificity": self.address.get("specificity")})
+
+    @property
     def wheel(self) -> Wheel:
-        settings = ProfileSettings.pick({"specificity": self.address.get("specificity")})
+        settings = self.profile_settings
         return self._keep("wheel", lambda: self.model.wheel(self.person.history, settings, self.person.edits))
 
     @cached_property

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 
 from core.errors import TasteWheelError
 from core.evaluate.metrics import Judge
-from core.profile.settings import ProfileSettings
 from core.recommend.aspects import normalised
 from core.recommend.calibration import RELEVANT
 from core.recommend.listing import make_list
@@ -77,7 +76,7 @@ class Comparison:
         self.visit, self.shared = visit, shared_settings(visit)
         methods = {name: side_settings(visit, name) for name in DEFAULT_METHODS}
         training = visit if isinstance(visit, TrainingVisit) else None
-        profile = ProfileSettings.pick({"specificity": visit.address.get("specificity")})
+        profile = visit.profile_settings
         engine = training.engine if training else None
         self.steered = visit.model.steer(visit.person.history, visit.steering(), self.shared, profile, engine)
         self.test = None if training is None else _among(training.test, self.steered.candidates())

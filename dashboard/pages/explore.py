@@ -41,8 +41,8 @@ def recommend(visit: Visit) -> tuple[Steered, list[Recommendation]]:
     """The list that the page shows."""
     settings = visit.address.settings(ExploreSettings)
     steering = visit.steering(filters=visit.address.settings(Filters), browsing=True)
-    lists, profile = ListSettings(intents=settings.intents), ProfileSettings(specificity=settings.specificity)
-    steered = visit.model.steer(visit.person.history, steering, lists, profile)
+    lists = ListSettings(intents=settings.intents)
+    steered = visit.model.steer(visit.person.history, steering, lists, visit.profile_settings)
     return steered, make_list(steered, MethodSettings(method=settings.method), LIST_LENGTH)
 
 
