@@ -81,6 +81,9 @@ def _choose(seeds: Seeds, pool: Pool, width: int, aspects: Aspects, model: Aspec
 
     weakest = np.empty(expected.shape[1], np.float32)  # each film's lowest p(rel | a, u), for the current person
     pull = np.zeros(intents.shape[1], np.float32)  # p(a | u) p(rel_j | a, u), for the current seed j
+    pool_expected = np.empty(width, np.float32)
+    pool_weakest = np.empty(width, np.float32)
+    pool_signatures = np.empty(width, np.uint64)
     group_tops = np.empty(32 * (1 + k // 24), np.float32)
     bounds = np.empty(width, np.float32)
     exact = np.full(width + len(group_tops), _NONE, np.float32)  # the bounds that are the weight itself
@@ -93,8 +96,17 @@ def _choose(seeds: Seeds, pool: Pool, width: int, aspects: Aspects, model: Aspec
         seed = seeds.film[at]
         row = seeds.pool_row[at]
         item_row = np.uint32(min(row, len(pool_items) - 1))  # an unsorted pool has one row of items for all seeds
-        if at == 0 or person != seeds.person[at - 1]:
+        is_new_person = at == 0 or person != seeds.person[at - 1]
+        if is_new_person:
             _find_weakest(aspects, relevance[person], weakest)
+
+        # Lay the films' values out in the pool's order, so that the loop over the bounds is vectorised.
+        if is_new_person or len(pool_items) > 1:
+            for place in range(width):
+                other = np.uint32(max(pool_items[item_row, place], 0))
+                pool_expected[place] = expected[person, other]
+                pool_weakest[place] = weakest[other]
+                pool_signatures[place] = signatures[other]
 
         least_pull = np.float32(1)
         for entry in range(start[seed], start[seed + 1]):
@@ -106,12 +118,12 @@ def _choose(seeds: Seeds, pool: Pool, width: int, aspects: Aspects, model: Aspec
         own = expected[person, seed]
         signature = signatures[seed]
         for place in range(width):
-            other = np.uint32(max(pool_items[item_row, place], 0))
             similarity = pool_similarity[row, place]
-            shares = (signatures[other] & signature) != 0
-            bound = (own * expected[person, other] - least_pull * weakest[other] * shares) * similarity
-            bounds[place] = bound if similarity > 0 else _NONE
-            exact[place] = _NONE if shares else bounds[place]
+            shares = (pool_signatures[place] & signature) != 0
+            bound = (own * pool_expected[place] - least_pull * pool_weakest[place] * shares) * similarity
+            bound = bound if similarity > 0 else _NONE
+            bounds[place] = bound
+            exact[place] = _NONE if shares else bound
 
         # Keep the films whose bound reaches the floor.
         floor = _reached_by(k, exact, width, group_tops)
