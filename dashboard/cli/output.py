@@ -6,12 +6,14 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import zip_longest
 from typing import Any
 
 import orjson
 
 from core.progress import Progress
 
+_GAP = "   "
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -31,18 +33,33 @@ def print_json(value: Any) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str = "") -> None:
-    """A column whose name starts with ">" is aligned to the right."""
-    from rich import box
+    """A column whose name starts with ">" is aligned to the right. rich's own tables take a second for 1,500 rows."""
+    from rich.cells import cell_len
     from rich.console import Console
-    from rich.table import Table
+    from rich.text import Text
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in columns:
-        table.add_column(column.lstrip(">"), justify="right" if column.startswith(">") else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(plain_text(str(cell)) for cell in row))
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)
-    console.print(table)
+    table = [[column.lstrip(">") for column in columns], *([plain_text(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, cells)) for cells in zip(*table, strict=True)]
+    gaps = len(_GAP) * (len(columns) - 1)
+    while sum(widths) + gaps > console.width and max(widths) > 2:
+        widths[widths.index(max(widths))] -= 1
+
+    def cell_lines(cell: str, width: int) -> list[str]:
+        if cell_len(cell) <= width:
+            return [cell]
+        return [line.plain.rstrip() for line in Text(cell).wrap(console, width, overflow="fold")]
+
+    def padded(text: str, width: int, column: str) -> str:
+        spaces = " " * (width - cell_len(text))
+        return spaces + text if column.startswith(">") else text + spaces
+
+    def row_text(row: list[str]) -> str:
+        lines = zip_longest(*map(cell_lines, row, widths), fillvalue="")
+        return "\n".join(_GAP.join(map(padded, line, widths, columns)).rstrip() for line in lines)
+
+    console.print(row_text(table[0]), style="bold")
+    print("\n".join(["─" * (sum(widths) + gaps), *map(row_text, table[1:])]))
     if note:
         console.print(f"\n{plain_text(note)}")
 
