@@ -31,6 +31,7 @@ THEME = "theme:"
 
 State = Literal["saved", "unwanted", "seen"]
 """In rising order of precedence, where two rows are one film."""
+_STATES = get_args(State)
 Kind = Literal["film", "unsure", "other"]
 Effect = Literal["boost", "mute"]
 _Text = Annotated[str, Field(max_length=LONGEST_TITLE)]
@@ -156,7 +157,7 @@ def now() -> datetime:
 
 
 def rank(state: State) -> int:
-    return get_args(State).index(state)
+    return _STATES.index(state)
 
 
 def combined(old: Entry, new: Entry) -> Entry:

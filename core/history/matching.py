@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rapidfuzz import process
@@ -18,6 +18,8 @@ Status = Literal["matched", "to confirm", "too new", "not a film", "not found"]
 Key = TypeVar("Key")
 
 MOST_SUGGESTIONS = 4
+_MOST_REMEMBERED = 2**14
+"""Names whose answers are kept in memory: an import asks for each to preview it, to merge it and to show it."""
 _MOST_YEARS_APART = 2
 """A festival and a release may be this far apart. A namesake from further away is a remake."""
 _NEAR = 0.83
@@ -52,6 +54,7 @@ class Matcher:
         self._years, self._imdb, self._tmdb = (catalogue.items[c].to_pylist() for c in ("year", "imdb_id", "tmdb_id"))
         self._by_imdb, self._by_tmdb = _grouped(self._imdb), _grouped(self._tmdb)
         self._by_id = {str(own): item for item, own in enumerate(catalogue.ids)}
+        self._find_name = lru_cache(_MOST_REMEMBERED)(lambda *name: self._look_up(Entry(*name)))
 
     def film(self, item: int) -> Film:
         """One of the catalogue's films, named so that another catalogue can find it."""
@@ -97,7 +100,11 @@ class Matcher:
         return settled
 
     def _find(self, film: Film) -> Found:
-        kind, original = (film.kind, film.original) if isinstance(film, Entry) else ("film", "")
+        details = (film.original, film.kind) if isinstance(film, Entry) else ()
+        return self._find_name(film.title, film.year, film.imdb, film.tmdb, film.id, *details)
+
+    def _look_up(self, film: Entry) -> Found:
+        kind, original = film.kind, film.original
         if by_id := self._with_ids(film):
             return Found("matched" if len(by_id) == 1 else "to confirm", by_id[:MOST_SUGGESTIONS])
         if kind == "other" or not (film.title or original):
@@ -149,9 +156,8 @@ class Matcher:
             return film.imdb != self._imdb[item]
         return bool(film.tmdb and self._tmdb[item] and film.tmdb != self._tmdb[item])
 
-    def _miss(self, film: Film) -> Found:
-        kind = film.kind if isinstance(film, Entry) else "film"
-        if kind == "other" or (kind == "unsure" and _EPISODE.search(film.title)):
+    def _miss(self, film: Entry) -> Found:
+        if film.kind == "other" or (film.kind == "unsure" and _EPISODE.search(film.title)):
             return Found("not a film")
         last = self.catalogue.last_year
         return Found("too new" if film.year and last and film.year > last else "not found")

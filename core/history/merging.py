@@ -93,8 +93,10 @@ class _Draft:
         if found.item is not None and not entry.imdb:
             entry = replace(entry, match=self._matcher.film(found.item))
         stored = [*(self._rows.pop(key) for key in keys), *(self._removed.pop(key) for key in revived)]
-        identity, found = _identity(stored, (entry, found))
-        row = folded([*(old for old, _ in stored), entry], identity)
+        row = entry
+        if stored or entry.replaces:
+            identity, found = _identity(stored, (entry, found))
+            row = folded([*(old for old, _ in stored), entry], identity)
         key = keys[0] if keys else free_key(entry.key, self._rows, self._moved)
         self._rows[key] = row, found
         self._moved |= dict.fromkeys(keys[1:], key)

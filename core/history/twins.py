@@ -39,6 +39,8 @@ class Twins:
 
         A service lists a film once, so a name alone never gives a stored row to a second brought row.
         """
+        if not self._rows:
+            return [[] for _ in brought]
         twins = [self._certain(*row) for row in brought]
         taken = {key for keys in twins for key in keys}
         for (entry, found), keys in zip(brought, twins, strict=True):
