@@ -44,10 +44,10 @@ class Vectors(NamedTuple):
 
         ``cursors`` starts as a copy of ``user_start``, and saves the search for ``first`` while that only rises.
         """
-        out = _aligned_zeros(1, len(self.item_start) - 1)[0] if out is None else out
+        out = _aligned_zeros(len(self.item_start) - 1) if out is None else out
         raters = min(int((self.item_start[items + 1] - self.item_start[items]).sum()), len(self.user_start))
         cursors = self.user_start.copy() if cursors is None else cursors
-        _add_dots(*self, items.astype(np.uint32), first, cursors, _aligned_zeros(1, raters + 1)[0], out)
+        _add_dots(*self, items.astype(np.uint32), first, cursors, _aligned_zeros(raters + 1), out)
         return out
 
 
@@ -63,17 +63,23 @@ def for_all_dots(
     ordered = by_item[order]
     vectors = Vectors.of(ordered.T.tocsr(), ordered)
     blocks = [np.arange(start, min(start + LANES, size)) for start in range(0, size, LANES)]
-    kept = _aligned_zeros(min(len(blocks), KEPT_CELLS // (size * LANES)), size)
+    # A block has no products with the films before its own, so those rows of it overlap the earlier blocks.
+    ends = np.cumsum([size - places[0] for places in blocks])
+    starts = ends[ends * LANES <= KEPT_CELLS] - size
+    kept = _aligned_zeros(starts.max(initial=0) + size)
 
     def keep(block: int, cursors: np.ndarray) -> None:
-        report(block / len(kept) / 2)
-        vectors.dots(blocks[block], block * LANES, cursors, kept[block])
+        report(block / len(starts) / 2)
+        vectors.dots(blocks[block], block * LANES, cursors, kept[starts[block] :])
 
     def complete(block: int, cursors: np.ndarray) -> None:
         report(0.5 + block / len(blocks) / 2)
-        places, earlier = blocks[block], min(block, len(kept))
-        dots = kept[block].copy() if block < len(kept) else vectors.dots(places, earlier * LANES, cursors)
-        mirrored = kept[:earlier, places[0] : places[-1] + 1].transpose(0, 2, 1)
+        places, earlier = blocks[block], min(block, len(starts))
+        if block < len(starts):
+            dots = kept[starts[block] :][:size].copy()
+        else:
+            dots = vectors.dots(places, earlier * LANES, cursors)
+        mirrored = kept.take(starts[:earlier, None] + places, axis=0).transpose(0, 2, 1)
         dots[: earlier * LANES].reshape(earlier, LANES, LANES)[..., : len(places)] = mirrored
         use(order[places], dots.take(place_of, axis=0))
 
@@ -82,15 +88,15 @@ def for_all_dots(
         for block in waiting:
             work(block, cursors)
 
-    for work, count in ((keep, len(kept)), (complete, len(blocks))):
+    for work, count in ((keep, len(starts)), (complete, len(blocks))):
         spread(partial(take_turns, work), [iter(range(count))] * THREADS)
 
 
-def _aligned_zeros(blocks: int, films: int) -> np.ndarray:
-    """Blocks x films x ``LANES``, placed so that no vector straddles two cache lines."""
-    memory = np.zeros((blocks * films + 1) * LANES, np.float32)
+def _aligned_zeros(films: int) -> np.ndarray:
+    """Films x ``LANES``, placed so that no vector straddles two cache lines."""
+    memory = np.zeros((films + 1) * LANES, np.float32)
     start = -memory.ctypes.data // 4 % LANES
-    return memory[start : start + blocks * films * LANES].reshape(blocks, films, LANES)
+    return memory[start : start + films * LANES].reshape(films, LANES)
 
 
 @kernel
