@@ -60,7 +60,7 @@ def _years(table: Table) -> Column:
 def _varying(keys: Column, cells: Column) -> set[str]:
     """The keys whose rows hold several different cells, not counting blank ones."""
     distinct_keys, distinct_cells = Column.of(keys.values), Column.of(cells.values)
-    filled = cells.spread([cell not in MISSING for cell in cells.values], bool)
+    filled = cells.rows_with([cell not in MISSING for cell in cells.values])
     key = distinct_keys.codes[keys.codes[filled]]
     cell = distinct_cells.codes[cells.codes[filled]]
     any_cell = np.zeros(len(distinct_keys.values), np.int32)

@@ -97,12 +97,14 @@ def _details(table: Table, name: str, report: Report) -> list[Any]:
     unread = [value is None and cell not in MISSING and cell != "0" for cell, value in zip(cells, values, strict=True)]
     if any(unread):
         where = f"{table.headings[name]!r} in {table.name}, such as {cells[unread.index(True)]!r:.40}"
-        report.add(table.columns[name].spread(unread, bool).sum(), "cell", f"Could not read {{}} of {where}.")
+        report.add(table.columns[name].rows_with(unread).sum(), "cell", f"Could not read {{}} of {where}.")
     return values
 
 
 def _parse_titles(films: list[Film], always: bool) -> None:
     """Read titles in MovieLens's way if most end in a year, and leave names such as "Sunn O)))" alone."""
+    if not any(film.get("title") or isinstance(film["id"], str) for film in films):
+        return
     titles = [parse_title(film.get("title") or str(film["id"])) for film in films]
     if always or 2 * sum(title.year is not None for title in titles) > len(titles):
         for film, title in zip(films, titles, strict=True):

@@ -64,12 +64,13 @@ def rating_matrix(
     keep = np.ones(len(users.codes), bool)
 
     def drop(bad: np.ndarray, sentence: str) -> None:
-        report.add(np.count_nonzero(bad & keep), "interaction", sentence)
-        keep[bad] = False
+        if bad.any():
+            report.add(np.count_nonzero(bad & keep), "interaction", sentence)
+            keep[bad] = False
 
     found = zip(items.values, locate(items.values, item_ids), strict=True)
     column = items.spread([-2 if item is None or item in MISSING else place for item, place in found], np.int32)
-    anonymous = users.spread([user is None or user in MISSING for user in users.values], bool)
+    anonymous = users.rows_with([user is None or user in MISSING for user in users.values])
     drop(anonymous | (column == -2), "Dropped {} with no user or no item.")
     if (unknown := keep & (column == -1)).any():
         example = f"{items.values[items.codes[unknown.argmax()]]!r:.40}"
@@ -177,6 +178,12 @@ def _without_repeats(
     report: Report,
 ) -> tuple[csr_array, csr_array | None]:
     """The ratings and their times. A cell that several rows fill has the time of the latest."""
+    rows, columns = cells
+    if np.all(rows[:-1] <= rows[1:]):  # most files are sorted, and so have the matrix's layout already
+        starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype)).astype(np.int32)
+        matrix = csr_array((values.copy(), columns, starts), shape=shape)
+        if matrix.has_canonical_format:
+            return matrix, None if seconds is None else laid_out_like(matrix, seconds)
     matrix = csr_array((values, cells), shape=shape)  # adds up repeats, and sorts
     repeats = len(values) - matrix.nnz
     if feedback == "counts":
@@ -190,9 +197,7 @@ def _without_repeats(
     if seconds is None and not (repeats and feedback == "ratings"):
         return matrix, None
     if seconds is not None and not repeats:
-        rows, columns = cells
-        in_order = np.array_equal(columns, matrix.indices) and np.all(rows[:-1] <= rows[1:])
-        return matrix, laid_out_like(matrix, seconds if in_order else csr_array((seconds, cells), shape=shape).data)
+        return matrix, laid_out_like(matrix, csr_array((seconds, cells), shape=shape).data)
     latest = _latest_rows(np.ravel_multi_index(cells, shape), seconds)
     if feedback == "ratings":
         matrix.data = values[latest]

@@ -45,6 +45,10 @@ class Column:
         """One result for each row, from one for each of ``values``."""
         return np.array(results, dtype)[self.codes]
 
+    def rows_with(self, chosen: Sequence[bool]) -> np.ndarray:
+        """A mask of the rows, from a mask of ``values``."""
+        return self.spread(chosen, bool) if any(chosen) else np.zeros(len(self.codes), bool)
+
 
 def tidy(text: str) -> str:
     """Trimmed text with composed accents and ordinary spaces, and no control codes that a terminal would obey."""
@@ -79,11 +83,13 @@ def as_ids(values: Sequence[Any]) -> list[Any]:
         return list(values)
     texts = [None if value is None or str(value) in MISSING else str(value) for value in values]
     numbers = {text: whole_number(text) for text in texts if text is not None}
-    if None in numbers.values():
+    distinct = set(numbers.values())
+    if None in distinct:
         return texts
-    spellings = {text if text.isdigit() else str(value) for text, value in numbers.items()}
-    if len(set(numbers.values())) < len(spellings):
-        return texts
+    if len(distinct) < len(numbers):
+        spellings = {text if text.isdigit() else str(value) for text, value in numbers.items()}
+        if len(distinct) < len(spellings):
+            return texts
     return [None if text is None else numbers[text] for text in texts]
 
 

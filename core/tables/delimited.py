@@ -43,7 +43,7 @@ class MissingColumnError(TasteWheelError):
     """The line that is most like a header."""
 
 
-@lru_cache(1024)  # each of a file's first lines is tried against every alias
+@lru_cache(1024)
 def heading_key(heading: str) -> str:
     """A heading without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", heading.casefold())
@@ -60,11 +60,15 @@ def place_columns(header: Sequence[str], columns: Aliases) -> dict[str, int]:
         spellings = [keys]
         if column == "rating":
             spellings.append([heading_key(without_scale(heading)) for heading in header])
-        for key, spelt in product(map(heading_key, aliases or [column]), spellings):
-            if key and key in spelt and spelt.index(key) not in places.values():
+        for key, spelt in product(_keys_of(column, aliases), spellings):
+            if key in spelt and spelt.index(key) not in places.values():
                 places[column] = spelt.index(key)
                 break
     return places
+
+
+def _keys_of(column: str, aliases: Sequence[str]) -> list[str]:
+    return [key for key in map(heading_key, aliases or [column]) if key]
 
 
 def lacking(name: str, header: Sequence[str], columns: Aliases, required: Sequence[str]) -> TasteWheelError:
@@ -130,7 +134,14 @@ def find_shape(text: str, name: str, columns: Aliases, required: Sequence[str], 
     ]
     if not lines:
         raise TasteWheelError(f"{name} is empty.")
-    shapes = [Shape(separator, last, cells, place_columns(cells, columns)) for separator, last, cells in lines]
+    wanted = {key for column, aliases in columns.items() for key in _keys_of(column, aliases)}
+
+    def places_in(cells: list[str]) -> dict[str, int]:
+        """Most lines hold no heading at all, which is quicker to see than to try every alias."""
+        has_heading = any(heading_key(text) in wanted for cell in cells for text in {cell, without_scale(cell)})
+        return place_columns(cells, columns) if has_heading else {}
+
+    shapes = [Shape(separator, last, cells, places_in(cells)) for separator, last, cells in lines]
     headed = [shape for shape in shapes if shape.places and all(column in shape.places for column in required)]
     if headed:
         best = max(headed, key=lambda shape: (len(shape.places), len(shape.header), -shape.skipped))

@@ -103,7 +103,7 @@ class Table:
     def refuse(self, column: str, bad: Sequence[bool], cause: str) -> None:
         """Raise an error for the first row that holds one of the column's ``bad`` values, if any is."""
         if any(bad):
-            raise self.fault(int(self.columns[column].spread(bad, bool).argmax()), column, cause)
+            raise self.fault(int(self.columns[column].rows_with(bad).argmax()), column, cause)
 
     def keep(self, rows: np.ndarray) -> "Table":
         """The rows of this mask."""
@@ -272,7 +272,7 @@ def _finish(name: str, shape: Shape, cells: dict[str, Column], lines: Any, times
     """Trim the cells, and drop the rows in which all are blank."""
     found = [Column([*map(tidy, column.values)], column.codes) for column in cells.values()]
     if all("" in column.values for column in found):
-        filled = np.logical_or.reduce([column.spread([*map(bool, column.values)], bool) for column in found])
+        filled = np.logical_or.reduce([column.rows_with([*map(bool, column.values)]) for column in found])
         found = [Column(column.values, column.codes[filled]) for column in found]
         lines = (np.arange(lines.start, lines.stop, dtype=np.int32) if isinstance(lines, range) else lines)[filled]
         timestamps = None if timestamps is None else timestamps.filter(filled)
