@@ -1,13 +1,14 @@
 """When interactions happened, as whole seconds since 1970 in four bytes each, with 0 for an unknown time."""
 
-import warnings
 from contextlib import suppress
+from datetime import UTC
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.tables.cells import MISSING, number
+from core.tables.dates import read_dates
 
 LATEST = 2**32 - 1
 """Early in 2106."""
@@ -18,6 +19,7 @@ SAMPLE = 100
 DAY = 86_400
 SPREADSHEET_1970 = 25_569
 """Spreadsheets count days, and this is their number for the first of 1970."""
+_PAST_THE_HOUR = r"(?P<hour>[0-9]):(?P<minutes>[0-5][0-9])(?::(?P<seconds>[0-5][0-9])(?:\.[0-9]+)?)?"
 
 
 class AmbiguousDatesError(ValueError):
@@ -40,7 +42,7 @@ def as_seconds(cells: pa.ChunkedArray) -> np.ndarray:
             text[:SAMPLE].cast(kind)  # a cast is slow to fail
             return as_seconds(text.cast(kind))
     distinct = text.unique()
-    seconds = _from_text([cell or "" for cell in distinct.to_pylist()])
+    seconds = _from_text(distinct.fill_null(""))
     return seconds[pc.index_in(text, distinct).to_numpy()]
 
 
@@ -60,28 +62,28 @@ def _from_numbers(values: np.ndarray) -> np.ndarray:
     return _in_range(values)
 
 
-def _from_text(cells: list[str]) -> np.ndarray:
-    """A data set may have millions of distinct times, too many for ``tables.dates`` to parse one by one."""
-    sample = [cell for cell in cells[:SAMPLE] if cell]
+def _from_text(cells: pa.Array) -> np.ndarray:
+    sample = [cell for cell in cells[:SAMPLE].to_pylist() if cell]
     for point in ".,":
         if 2 * sum(number(cell, point) is not None for cell in sample) > len(sample):
-            return _from_numbers(np.array([number(cell, point) for cell in cells], np.float64))
-    standard = _dates(cells, format="ISO8601")
-    if 2 * np.count_nonzero(standard) > sum(map(bool, cells)):
-        return standard
-    month_first = _dates(cells, dayfirst=False)
-    day_first = _dates(cells, dayfirst=True)
-    if np.count_nonzero(month_first) == np.count_nonzero(day_first) and not np.array_equal(month_first, day_first):
+            return _from_numbers(np.array([number(cell, point) for cell in cells.to_pylist()], np.float64))
+    return _from_dates(cells)
+
+
+def _from_dates(cells: pa.Array) -> np.ndarray:
+    """Millions of distinct times fall in far fewer hours. So each hour is parsed once, and the rest is added to it."""
+    hours = pc.replace_substring_regex(cells, _PAST_THE_HOUR, r"\1:00", max_replacements=1).dictionary_encode()
+    moments, assumption = read_dates(hours.dictionary.to_pylist())
+    if assumption:
         raise AmbiguousDatesError
-    return max(month_first, day_first, key=np.count_nonzero)
+    starts = np.array([each.replace(tzinfo=each.tzinfo or UTC).timestamp() if each else np.nan for each in moments])
+    clocks = pc.extract_regex(cells, _PAST_THE_HOUR)
+    minutes, seconds = (_whole_numbers(pc.struct_field(clocks, part)) for part in ("minutes", "seconds"))
+    return _in_range(starts[hours.indices.to_numpy()] + 60 * minutes + seconds)
 
 
-def _dates(cells: list[str], **options: str | bool) -> np.ndarray:
-    import pandas as pd
-
-    with warnings.catch_warnings(action="ignore"):  # pandas says which order of day and month it took
-        dates = pd.to_datetime(cells, errors="coerce", utc=True, **options)
-    return as_seconds(pa.chunked_array([pa.array(dates)]))
+def _whole_numbers(digits: pa.Array) -> np.ndarray:
+    return pc.utf8_lpad(digits.fill_null(""), 1, "0").cast(pa.int32()).to_numpy()
 
 
 def _in_range(seconds: np.ndarray) -> np.ndarray:

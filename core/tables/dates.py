@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone, tzinfo
 
 _NUMERIC = re.compile(r"([0-9]{1,2})([./-]) ?([0-9]{1,2})[./-] ?(?:[0-9]{2}){1,2}(?![0-9])")
 _HAS_YEAR = re.compile(r"(?:19|20)[0-9]{2}|[0-9]{1,2}[ -][^\W\d]{3,}[ -][0-9]{2}")
@@ -13,7 +13,10 @@ _LONGEST = 60
 
 
 def read_dates(texts: Sequence[str], day_first: bool | None = None) -> tuple[list[datetime | None], str]:
-    """Each text's moment, without its time zone, or None. The sentence is empty unless the order had to be assumed."""
+    """Each text's moment, with any time zone that it gives, or None.
+
+    The sentence is empty unless the order had to be assumed.
+    """
     note = ""
     if day_first is None:
         day_first, note = _order(texts)
@@ -35,7 +38,7 @@ def _order(texts: Sequence[str]) -> tuple[bool, str]:
 
 def _moment(text: str, day_first: bool) -> datetime | None:
     with suppress(ValueError, OverflowError):
-        moment = _parse(text, day_first).replace(tzinfo=None)
+        moment = _parse(text, day_first)
         if 1900 <= moment.year < 2200:
             return moment
     return None
@@ -55,4 +58,9 @@ def _parse(text: str, day_first: bool) -> datetime:
         raise ValueError("It has no year.")
     from dateutil import parser
 
-    return parser.parse(text, default=datetime(2000, 1, 1), dayfirst=day_first and is_numeric, ignoretz=True)
+    return parser.parse(text, default=datetime(2000, 1, 1), dayfirst=day_first and is_numeric, tzinfos=_zone)
+
+
+def _zone(name: str | None, seconds: int | None) -> tzinfo | None:
+    """Only an offset counts, since a name such as "IST" has several meanings."""
+    return None if seconds is None else timezone(timedelta(seconds=seconds))

@@ -34,6 +34,7 @@ def read(folder, name, text, **options):
         ["2024-02-01", "2024-01-31 00:00:00", ""],
         ["2024-02-01T01:00:00+01:00", "2024-01-31T00:00:00.5Z", "never"],
         ["01/02/2024", "31/01/2024", ""],
+        ["February 1, 2024", "2024/01/31", "1 Feb"],
         ["2/1/2024", "1/31/2024", ""],
         ["1 Feb 2024", "31 Jan 2024", "-"],
         [date(2024, 2, 1), date(2024, 1, 31), date(1900, 1, 1)],
@@ -42,6 +43,12 @@ def read(folder, name, text, **options):
 )
 def test_the_ways_to_write_a_time(cells):
     assert as_seconds(pa.chunked_array([cells])).tolist() == [FEBRUARY_1, JANUARY_31, 0]
+
+
+def test_written_times_keep_their_clocks_and_zones():
+    cells = ["01.02.2024 13:05", "1 Feb 2024 1:05:09 PM", "Thu Feb 1 12:30:09.25 AM 2024", "01.02.2024 13:05 +05:30"]
+    since_midnight = [13 * 3600 + 300, 13 * 3600 + 309, 1809, 7 * 3600 + 2100]
+    assert (as_seconds(pa.chunked_array([cells])) - FEBRUARY_1).tolist() == since_midnight
 
 
 @pytest.mark.parametrize(
