@@ -51,6 +51,7 @@ EXPECTED = {
     "stray-word.txt": [HEAT, FARGO, ALIEN, "Movie", "Jaws"],
     "cyrillic.csv": ["Сталкер 1979 *5", "Солярис 1972 *4", f"{HEAT} *4"],
     "workbook.xlsx": [f"{HEAT} *4"],
+    "workbook.xls": [f"{HEAT} *4.5", "Amélie 2001 *4", "1917 2019"],
 }
 
 
