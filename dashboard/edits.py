@@ -19,9 +19,9 @@ from core.history.merging import Outcome, merge
 from core.history.personal import Personal, account, resolve
 from core.settings import Settings
 from core.tables.cells import tidy
+from core.wording import counted
 from dashboard.bringing import read_upload
 from dashboard.web.page import Action
-from dashboard.web.templating import counted
 from dashboard.web.visit import Visit
 
 Answer = dict[str, Any]

@@ -6,9 +6,10 @@ from core.catalogue.fetch.by_name import TERMS, TERMS_IN_BRIEF, tmdb_token
 from core.catalogue.fetch.lookup import MOST_MISSES, Miss
 from core.errors import TasteWheelError
 from core.history.personal import Personal
+from core.wording import counted
 from dashboard import switching
 from dashboard.web.page import View
-from dashboard.web.templating import blocks, counted
+from dashboard.web.templating import blocks
 from dashboard.web.visit import Visit
 
 _TITLE = "Your films on TMDb"

@@ -13,11 +13,13 @@ from typing import Any
 import pandas as pd
 from rapidfuzz import fuzz
 
+from core.catalogue.lists import comma_separated
 from core.catalogue.read import read_catalogue
 from core.catalogue.roles import starter_files
 from core.catalogue.source import Source
-from core.catalogue.starter import Line, names, read_lines
-from core.catalogue.titles import TitleIndex, title_key
+from core.catalogue.starter import Line, read_lines
+from core.catalogue.title_index import TitleIndex
+from core.catalogue.titles import title_key
 
 ROLES = {"director": "director", "actors": "cast"}
 """Each field of the labels, with the dump's column."""
@@ -55,9 +57,9 @@ def shares_of_most_voted(dump: pd.DataFrame) -> pd.Series:
 
 def checked(line: Line, namesakes: list[dict[str, Any]], counts: Counter[tuple[str, str]]) -> Line:
     """The line without the names that disagree. A film that shares no name with the dump's is another film."""
-    ours = {role: names(getattr(line, role)) for role in ROLES}
+    ours = {role: comma_separated(getattr(line, role)) for role in ROLES}
     for film in namesakes:
-        theirs = {role: names(film[column]) for role, column in ROLES.items()}
+        theirs = {role: comma_separated(film[column]) for role, column in ROLES.items()}
         agreed = {
             role: [name for name in ours[role] if any(same_person(name, other) for other in theirs[role])]
             for role in ROLES

@@ -93,3 +93,8 @@ def test_any_catalogue_makes_a_model_that_can_be_evaluated(ratings):
 def test_messages(data, settings, message):
     with pytest.raises(core.TasteWheelError, match=message):
         core.load(data, **settings)
+
+
+def test_extra_films_are_added_to_a_frame_too(ratings, tmp_path):
+    (tmp_path / "extra.json").write_text('{"id": 949, "title": "Heat", "release_date": "1995-12-15"}')
+    assert core.load(ratings, extra_films=tmp_path / "extra.json").catalogue.ids[-1] == "tmdb:949"

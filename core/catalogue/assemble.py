@@ -1,12 +1,10 @@
 """Building a catalogue from plain columns. Every layout ends here, and so can data made in Python."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from core.catalogue.catalogue import DETAILS, About, Catalogue, Labels, laid_out_like
 from core.catalogue.ids import film_ids, id_order
@@ -54,7 +52,8 @@ def assemble(about: About, items: Mapping[str, Any] | None = None, ratings: Inte
     details["title"] = [str(title or item) for item, title in zip(ids, details["title"], strict=True)]
     for name in ("other_titles", "genres", "cast", "moods"):
         details[name] = [list(dict.fromkeys(names)) for names in _as_lists(details[name])]
-    tags = _labels([[fold_tag(tag) for tag in names] for names in _as_lists(column("tags"))])
+    tags = Labels.from_lists(map(fold_tag, names) for names in _as_lists(column("tags"))).alphabetical()
+    genres = Labels.from_lists(details["genres"]).alphabetical()
 
     report = Report(about.report)
     users, matrix, times, feedback = rating_matrix(ratings, ids, about.feedback, report)
@@ -66,7 +65,7 @@ def assemble(about: About, items: Mapping[str, Any] | None = None, ratings: Inte
     about = replace(about, feedback=feedback if users else about.feedback, tag_source=tag_source, report=tuple(report))
     films = _table({"id": ids, **details}, DETAILS)
     people = _table({"id": users}, pa.schema([]))
-    return Catalogue(about, films, people, matrix, tags, _labels(details["genres"]), times, counts)
+    return Catalogue(about, films, people, matrix, tags, genres, times, counts)
 
 
 def fold_tag(tag: str) -> str:
@@ -78,16 +77,6 @@ def _as_lists(cells: list[Any]) -> list[Iterable[str]]:
     texts = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str)))
     split = dict(zip(texts, split_lists(texts), strict=True))
     return [() if cell is None else split[cell] if isinstance(cell, str) else cell for cell in cells]
-
-
-def _labels(lists: Sequence[Iterable[str]]) -> Labels:
-    names = sorted({name for labels in lists for name in labels} - {""})
-    positions = {name: position for position, name in enumerate(names)}
-    rows = [sorted({positions[name] for name in labels if name}) for labels in lists]
-    indices = np.array([label for row in rows for label in row], np.int32)
-    ones = np.ones(len(indices), np.float32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return Labels(names, csr_array((ones, indices, starts), (len(rows), len(names))))
 
 
 def _table(columns: dict[str, list[Any]], details: pa.Schema) -> pa.Table:

@@ -1,6 +1,6 @@
 """A catalogue in memory. Everything after it names a film by its position here, which follows the order of its id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -12,6 +12,8 @@ from scipy.sparse import csr_array
 
 from core.catalogue.ids import film_ids
 from core.errors import TasteWheelError
+
+Feedback = Literal["ratings", "counts", "binary"]
 
 DETAILS = pa.schema(
     {
@@ -44,6 +46,22 @@ class Labels:
     names: list[str]
     matrix: csr_array
     """Films x labels, with float32 ones and sorted int32 indices."""
+
+    @classmethod
+    def from_lists(cls, films: Iterable[Iterable[str]]) -> Self:
+        """From each film's names, which are numbered in the order in which they are met."""
+        positions: dict[str, int] = {}
+        columns, starts = [], [0]
+        for names in films:
+            columns += [positions.setdefault(name, len(positions)) for name in dict.fromkeys(names)]
+            starts.append(len(columns))
+        entries = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.array(starts, np.int32)
+        return cls(list(positions), csr_array(entries, shape=(len(starts) - 1, len(positions))).sorted_indices())
+
+    def alphabetical(self) -> "Labels":
+        """The same labels in that order, without a blank one."""
+        order = sorted((place for place, name in enumerate(self.names) if name), key=self.names.__getitem__)
+        return Labels([self.names[place] for place in order], self.matrix[:, order].sorted_indices())
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -79,7 +97,7 @@ class About:
     noun: str = "film"
     nouns: str = "films"
     verb: str = "seen"
-    feedback: Literal["ratings", "counts", "binary"] = "ratings"
+    feedback: Feedback = "ratings"
     tag_source: Literal["tmdb", "starter", "genome", "movielens", "table", "none"] = "none"
     sources: tuple[str, ...] = ()
     """One line of credit for each source."""
@@ -130,6 +148,11 @@ class Catalogue:
     def runtimes(self) -> np.ndarray:
         """Each film's minutes, or NaN."""
         return self.items["runtime"].cast(pa.float64()).to_numpy()
+
+    @cached_property
+    def moods(self) -> Labels:
+        """Moods and styles, in alphabetical order."""
+        return Labels.from_lists(self.items["moods"].to_pylist()).alphabetical()
 
     @cached_property
     def popularity(self) -> np.ndarray:

@@ -10,7 +10,6 @@ from pyarrow import parquet
 
 from core.catalogue.catalogue import Catalogue
 from core.catalogue.read import read_catalogue
-from core.catalogue.roles import tmdb_files
 from core.catalogue.source import Source
 from core.errors import TasteWheelError
 from core.progress import Progress
@@ -22,9 +21,7 @@ NAME = "your data"
 def read_frames(tables: dict[str, Any], source: Source, progress: Progress) -> Catalogue:
     """``tables`` holds the ratings, items and tags, of which any may be None. ``source`` says how to read them."""
     roles = {role: [_as_file(f"the table of {role}", table)] for role, table in tables.items() if table is not None}
-    if source.tmdb is not None:
-        roles["tmdb"] = tmdb_files(Path(source.tmdb).expanduser())
-    return read_catalogue(source.replace(data=NAME), progress, roles)
+    return read_catalogue(source.replace(data=NAME), progress, source.with_tmdb(roles))
 
 
 def _as_file(name: str, table: Any) -> File:

@@ -7,7 +7,8 @@ from core.catalogue.source import Source
 from core.errors import TasteWheelError
 from core.tables.delimited import MissingColumnError, heading_key
 from core.tables.files import File
-from core.tables.table import Table, read_table
+from core.tables.read import read_table
+from core.tables.table import Table
 
 KINDS = {
     "movie": ("film", "seen"),

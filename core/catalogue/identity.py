@@ -6,6 +6,7 @@ import numpy as np
 
 from core.catalogue.headings import holds_titles
 from core.catalogue.items import year_in
+from core.catalogue.report import Report
 from core.tables.cells import MISSING, Column, as_ids
 from core.tables.table import Table
 
@@ -32,7 +33,27 @@ def dates_interactions(table: Table) -> bool:
     return len(_varying(items, _years(table))) > max(FEW, MOST_REMADE * repeated)
 
 
-def remade_titles(table: Table, column: str) -> set[str]:
+def remakes_apart(rated: Table | None, listed: Table | None, report: Report) -> tuple[Table | None, Table | None]:
+    """Where items go by their titles, one title with several years is several items."""
+    if rated is not None and "year" not in rated:
+        return rated, listed
+    remade = set[str]()
+    if listed is not None:
+        remade = _remade_titles(listed, "id")
+    elif rated is not None:
+        remade = _remade_titles(rated, "item")
+    if not remade:
+        return (rated if rated is None or listed is None else rated.without("year")), listed
+    report.add(
+        len(remade), "title", f"Split {{}} with several years, such as {min(remade)!r:.40}, into an item for each year."
+    )
+    return (
+        None if rated is None else _with_years(rated, "item", remade),
+        None if listed is None else _with_years(listed, "id", remade),
+    )
+
+
+def _remade_titles(table: Table, column: str) -> set[str]:
     """The titles that have several years, in a table whose items go by their titles."""
     if "year" not in table or not holds_titles(table.headings[column]):
         return set()
@@ -41,7 +62,7 @@ def remade_titles(table: Table, column: str) -> set[str]:
     return _varying(table.columns[column], _years(table))
 
 
-def with_remakes_apart(table: Table, column: str, remade: set[str]) -> Table:
+def _with_years(table: Table, column: str, remade: set[str]) -> Table:
     """The table, with ids such as "Dune (1984)" in place of these titles."""
     titles, years = table.columns[column], _years(table)
     pairs, codes = np.unique(titles.codes.astype(np.int64) * len(years.values) + years.codes, return_inverse=True)

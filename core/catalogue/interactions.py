@@ -34,13 +34,8 @@ def read_interactions(file: File, source: Source, describes_items: bool, report:
         report.append(
             f"Left out {table.headings['year']!r} in {table.name}, which is not the same for each item's rows."
         )
-        table = without(table, "year")
-    return without(table, *{"rating", "count"} - {_value_column(table, source)})
-
-
-def without(table: Table, *names: str) -> Table:
-    """The table, less these columns. Their headings stay, as a sign that they were found."""
-    return replace(table, columns={name: cells for name, cells in table.columns.items() if name not in names})
+        table = table.without("year")
+    return table.without(*{"rating", "count"} - {_value_column(table, source)})
 
 
 def interactions_of(table: Table, source: Source, own: bool, report: Report) -> Interactions:

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from core.catalogue.dump import Wanted
 from core.catalogue.ids import added_id
 from core.catalogue.items import Film
+from core.catalogue.lists import comma_separated
 from core.catalogue.report import Report
-from core.catalogue.titles import TitleIndex, title_key, title_parts
+from core.catalogue.title_index import TitleIndex
+from core.catalogue.titles import title_key, title_parts
 from core.catalogue.tmdb import read_tmdb
 from core.tables.files import File
 
@@ -128,7 +130,7 @@ def meant(film: Film, namesakes: list[Film]) -> Film:
 
 
 def _directors(film: Film) -> set[str]:
-    return {title_key(name) for name in (film.get("director") or "").split(", ") if name}
+    return {title_key(name) for name in comma_separated(film.get("director") or "")}
 
 
 def _pair_by_credits(films: dict[int, Film], records: list[Film]) -> Iterator[tuple[int, Film]]:

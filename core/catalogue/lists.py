@@ -40,6 +40,11 @@ def split_lists(cells: list[str]) -> list[list[str]]:
     return [[part for name in names for part in parted(name)] for names in lists]
 
 
+def comma_separated(text: str) -> list[str]:
+    """The names between commas. "Jr." stays with the name before it."""
+    return _names(_COMMA.split(text))
+
+
 def _names(texts: list[str]) -> list[str]:
     return [name for name in map(tidy, texts) if name not in MISSING]
 

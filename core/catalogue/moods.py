@@ -1,11 +1,5 @@
 """Telling the mood words among TMDb's keywords from those that say what a film is about."""
 
-import numpy as np
-import pyarrow.compute as pc
-from scipy.sparse import csr_array
-
-from core.catalogue.catalogue import Catalogue, Labels
-
 _MOODS = """absurd amused anxious calm cheerful comforting dark depressing disturbing dramatic dreary earnest
 exhilarated exuberant farcical foreboding frantic gentle gloomy grim hilarious hopeful inspirational intense intimate
 joyful lighthearted macabre meditative melancholy melodramatic mysterious nostalgic ominous optimistic philosophical
@@ -27,12 +21,3 @@ def split_moods(keywords: list[str]) -> tuple[list[str], list[str]]:
     """The keywords that name subjects, and the moods."""
     subjects = [word for word in keywords if word not in MOODS and word not in REACTIONS]
     return subjects, [word for word in keywords if word in MOODS]
-
-
-def moods_of(catalogue: Catalogue) -> Labels:
-    """Which films have which moods and styles, in alphabetical order."""
-    lists = catalogue.items["moods"]
-    used = pc.list_flatten(lists)
-    names = pc.unique(used).sort()
-    cells = pc.list_parent_indices(lists).to_numpy(), pc.index_in(used, names).to_numpy()
-    return Labels(names.to_pylist(), csr_array((np.ones(len(used), np.float32), cells), (catalogue.size, len(names))))

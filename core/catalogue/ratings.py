@@ -3,20 +3,19 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from core.catalogue.catalogue import laid_out_like
+from core.catalogue.catalogue import Feedback
+from core.catalogue.repeats import to_matrices
 from core.catalogue.report import Report
 from core.catalogue.times import AmbiguousDatesError, as_seconds
 from core.errors import TasteWheelError
 from core.tables.cells import MISSING, Column, as_ids, locate
 from core.tables.scales import FEWEST_STARS, MOST_STARS, Scale, find_scale, without_scale
-
-Feedback = Literal["ratings", "counts", "binary"]
 
 
 def _fault(row: int, cause: str) -> TasteWheelError:
@@ -102,9 +101,7 @@ def rating_matrix(
         seconds = None if seconds is None else seconds[keep]
 
     known_users, row = _number_users(users, report)
-    matrix, times = _without_repeats(
-        (row, column), values, seconds, (len(known_users), len(item_ids)), feedback, report
-    )
+    matrix, times = to_matrices((row, column), values, seconds, (len(known_users), len(item_ids)), feedback, report)
     return known_users, matrix, times, feedback
 
 
@@ -167,44 +164,3 @@ def _stars(rows: Interactions, values: np.ndarray, report: Report) -> np.ndarray
         report.append(f"Read ratings {scale}.")
     are_stars = scale.high == MOST_STARS and scale.low > 0 and not np.any(values < FEWEST_STARS)
     return values if are_stars else scale.stars(values)  # a copy of many millions is worth sparing
-
-
-def _without_repeats(
-    cells: tuple[np.ndarray, np.ndarray],
-    values: np.ndarray,
-    seconds: np.ndarray | None,
-    shape: tuple[int, int],
-    feedback: Feedback,
-    report: Report,
-) -> tuple[csr_array, csr_array | None]:
-    """The ratings and their times. A cell that several rows fill has the time of the latest."""
-    rows, columns = cells
-    if np.all(rows[:-1] <= rows[1:]):  # most files are sorted, and so have the matrix's layout already
-        starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype)).astype(np.int32)
-        matrix = csr_array((values.copy(), columns, starts), shape=shape)
-        if matrix.has_canonical_format:
-            return matrix, None if seconds is None else laid_out_like(matrix, seconds)
-    matrix = csr_array((values, cells), shape=shape)  # adds up repeats, and sorts
-    repeats = len(values) - matrix.nnz
-    if feedback == "counts":
-        report.add(repeats, "repeated interaction", "Added {} to the earlier count.")
-    elif feedback == "binary":
-        matrix.data[:] = 1
-        report.add(repeats, "repeated interaction", "Dropped {}.")
-    else:
-        kept = "the last in the file" if seconds is None else "the latest"
-        report.add(repeats, "repeated rating", f"Dropped {{}}, keeping {kept}.")
-    if seconds is None and not (repeats and feedback == "ratings"):
-        return matrix, None
-    if seconds is not None and not repeats:
-        return matrix, laid_out_like(matrix, csr_array((seconds, cells), shape=shape).data)
-    latest = _latest_rows(np.ravel_multi_index(cells, shape), seconds)
-    if feedback == "ratings":
-        matrix.data = values[latest]
-    return matrix, None if seconds is None else laid_out_like(matrix, seconds[latest])
-
-
-def _latest_rows(cells: np.ndarray, seconds: np.ndarray | None) -> np.ndarray:
-    """For each cell in ascending order, its latest row. Of equally late ones, it is the last."""
-    order = np.argsort(cells, kind="stable") if seconds is None else np.lexsort((seconds, cells))
-    return order[np.append(np.diff(cells[order]) != 0, True)]

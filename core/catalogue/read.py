@@ -3,23 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from core.catalogue import join, netflix, starter
 from core.catalogue.assemble import assemble
 from core.catalogue.catalogue import DETAILS, About, Catalogue
 from core.catalogue.headings import KINDS, holds_titles, read_columns
-from core.catalogue.identity import remade_titles, with_remakes_apart
-from core.catalogue.interactions import interactions_of, read_interactions, without
+from core.catalogue.identity import remakes_apart
+from core.catalogue.interactions import interactions_of, read_interactions
 from core.catalogue.items import DETAIL_COLUMNS, Film, add_links, films_of, is_movielens
 from core.catalogue.ratings import Interactions, as_column
 from core.catalogue.report import Report, columns_used, unused_headings
 from core.catalogue.roles import table_key
 from core.catalogue.source import Source
-from core.catalogue.tags import beat_genres, read_genome, read_taggings, read_tags
+from core.catalogue.tags import add_movielens_tags, read_taggings, read_tags
 from core.errors import TasteWheelError
 from core.progress import Progress, silent
-from core.tables.cells import locate
 from core.tables.delimited import heading_key
 from core.tables.files import File
 from core.tables.table import Table
@@ -51,7 +48,7 @@ def read_catalogue(
         listed = read_columns(files["items"], source, ["id"], DETAIL_COLUMNS)
     about = _about(source, files, rated, listed)
     own = about.sources[0].startswith(OWN)
-    rated, listed = _remakes_apart(rated, listed, report)
+    rated, listed = remakes_apart(rated, listed, report)
     tables = [table for table in (rated, listed) if table is not None]
     _check_headings(source, tables)
     if own or (MOVIELENS in about.sources and any(map(unused_headings, tables))):
@@ -94,7 +91,7 @@ def read_catalogue(
         tag_source = "tmdb" if any("tags" in record for record in records) else tag_source
     if MOVIELENS in about.sources and not any(film.get("tags") for film in films):
         progress("Reading the tags", None)
-        tag_source = _add_movielens_tags(films, files, source, ratings, report)
+        tag_source = add_movielens_tags(films, files, source, ratings, report)
     if "extra_films" in roles:
         join.add_extra(films, roles["extra_films"], report)
         about = replace(about, sources=tuple(dict.fromkeys((*about.sources, join.CREDIT))))
@@ -105,26 +102,6 @@ def read_catalogue(
     if tags_file is None or ("tags" in files and tag_source != "movielens"):  # there is none, or it was passed over
         return catalogue
     return replace(catalogue, taggings=read_taggings(tags_file, files.get("tag_names"), source, catalogue))
-
-
-def _remakes_apart(rated: Table | None, listed: Table | None, report: Report) -> tuple[Table | None, Table | None]:
-    """Where items go by their titles, one title with several years is several items."""
-    if rated is not None and "year" not in rated:
-        return rated, listed
-    remade = set[str]()
-    if listed is not None:
-        remade = remade_titles(listed, "id")
-    elif rated is not None:
-        remade = remade_titles(rated, "item")
-    if not remade:
-        return (rated if rated is None or listed is None else without(rated, "year")), listed
-    report.add(
-        len(remade), "title", f"Split {{}} with several years, such as {min(remade)!r:.40}, into an item for each year."
-    )
-    return (
-        None if rated is None else with_remakes_apart(rated, "item", remade),
-        None if listed is None else with_remakes_apart(listed, "id", remade),
-    )
 
 
 def _unlisted_films(
@@ -163,27 +140,3 @@ def _about(source: Source, files: dict[str, File], rated: Table | None, listed: 
     sources = tuple(credit for credit, due in credits.items() if due) or (f"{OWN}, from {source.name}.",)
     feedback = source.feedback or ("counts" if rated is not None and "count" in rated else "ratings")
     return About(source.name, noun, source.nouns or f"{noun}s", source.verb or verb, feedback, sources=sources)
-
-
-def _add_movielens_tags(
-    films: list[Film], files: dict[str, File], source: Source, ratings: Interactions | None, report: Report
-) -> str:
-    """Tag films from the genome or else from users' tags, if they beat the genres, and say which was used."""
-    ids, genres = [film["id"] for film in films], [film.get("genres") or [] for film in films]
-    popularity = np.zeros(len(films) + 1)
-    if ratings is not None and files.keys() & {"genome", "tags"}:
-        items = as_column(ratings.items)
-        np.add.at(popularity, locate(items.values, ids), np.bincount(items.codes, minlength=len(items.values)))
-    for role, name in (("genome", "genome"), ("tags", "movielens")):
-        if role not in files or (role == "genome" and "genome_names" not in files):
-            continue
-        if role == "genome":
-            tags = read_genome(files[role], files["genome_names"], source, ids)
-        else:
-            tags = read_tags(files[role], None, source, ids, report)
-        if beat_genres(tags, genres, popularity[:-1]):
-            for film, labels in zip(films, tags, strict=True):
-                film["tags"] = labels
-            return name
-        report.append(f"Left out {files[role].name}, whose tags cover the catalogue less well than its genres.")
-    return "none"

@@ -5,6 +5,7 @@ from typing import SupportsInt
 from core.tables.blocks import TIMESTAMP
 from core.tables.cells import tidy
 from core.tables.table import Table
+from core.wording import counted, named
 
 MOST_NAMED = 30
 
@@ -13,7 +14,7 @@ class Report(list[str]):
     def add(self, number: SupportsInt, noun: str, sentence: str) -> None:
         """Add a sentence such as "Dropped {} with no id.", with "3 rows" in its gap, unless the number is 0."""
         if number:
-            self.append(sentence.replace("{}", f"{int(number):,} {noun}{'' if number == 1 else 's'}", 1))
+            self.append(sentence.replace("{}", counted(int(number), noun), 1))
 
 
 def columns_used(table: Table) -> str:
@@ -21,9 +22,8 @@ def columns_used(table: Table) -> str:
     used = ", ".join(f"{name} is {heading!r:.40}" for name, heading in _used_headings(table).items())
     sentence = f"In {table.name}, {used}."
     if unused := unused_headings(table):
-        named = ", ".join(f"{heading!r:.40}" for heading in unused[:MOST_NAMED])
-        more = f" and {len(unused) - MOST_NAMED} more" if len(unused) > MOST_NAMED else ""
-        sentence += f" Did not use {named}{more}; --column NAME=HEADING names a column."
+        headings = named((f"{heading!r:.40}" for heading in unused), MOST_NAMED)
+        sentence += f" Did not use {headings}; --column NAME=HEADING names a column."
     return sentence
 
 

@@ -88,6 +88,11 @@ class Source(Settings):
         else:
             chosen = {role: getattr(self, f"{role}_file") for role in ("ratings", "items", "tags", "tag_names")}
             roles = find_roles(_path(self.data), {role: name for role, name in chosen.items() if name})
+        return self.with_tmdb(roles)
+
+    def with_tmdb(self, own: dict[str, list[File]]) -> dict[str, list[File]]:
+        """A data set's own files, and those of TMDb that this source names."""
+        roles = dict(own)
         if self.tmdb is not None:
             roles["tmdb"] = [*roles.get("tmdb", []), *tmdb_files(_path(self.tmdb))]
         if self.extra_films is not None:
@@ -102,7 +107,7 @@ class Source(Settings):
 
         Too many ratings are refused here, since merely hashing them would take seconds.
         """
-        from core.tables.table import checked_head
+        from core.tables.read import checked_head
 
         roles = self.roles()
         for file in roles.get("ratings", ()):

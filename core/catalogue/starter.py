@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from core.catalogue.items import Film
+from core.catalogue.lists import comma_separated
 from core.catalogue.titles import parse_title, title_key
 from core.errors import TasteWheelError
 from core.tables.cells import whole_number
@@ -80,7 +81,13 @@ def _own_film(item: int, line: Line, where: str) -> Film:
     dated = re.fullmatch(r"(.+) \((\d{4})\)", line.title)
     if not dated:
         raise TasteWheelError(f"{where}: {line.title[:60]!r} must end in its year, as in 'Heat (1995)'.")
-    return {"id": item, "title": dated[1], "year": int(dated[2]), "other_titles": [], "genres": names(line.genres)}
+    return {
+        "id": item,
+        "title": dated[1],
+        "year": int(dated[2]),
+        "other_titles": [],
+        "genres": comma_separated(line.genres),
+    }
 
 
 def _labels(line: Line, where: str) -> Film:
@@ -90,20 +97,12 @@ def _labels(line: Line, where: str) -> Film:
     return {
         "original_title": line.original_title or None,
         "director": line.director or None,
-        "cast": names(line.actors),
+        "cast": comma_separated(line.actors),
         "country": line.country.upper() or None,
         "language": line.language.lower() or None,
-        "tags": names(line.tags),
-        "moods": names(line.moods),
+        "tags": comma_separated(line.tags),
+        "moods": comma_separated(line.moods),
         "votes": _VOTES.get(line.seen),
         "regard": _REGARD.get(line.regard),
         "synopsis": line.synopsis or None,
     }
-
-
-def names(field: str) -> list[str]:
-    """The names between a field's commas. "Jr." stays with the name before it."""
-    found: list[str] = []
-    for name in filter(None, map(str.strip, field.split(","))):
-        found.append(f"{found.pop()}, {name}" if found and name in ("Jr.", "Sr.") else name)
-    return found

@@ -10,13 +10,16 @@ import pyarrow as pa
 from core.catalogue.assemble import fold_tag
 from core.catalogue.catalogue import Catalogue
 from core.catalogue.headings import HEADINGS, read_columns
+from core.catalogue.items import Film
 from core.catalogue.lists import split_lists
+from core.catalogue.ratings import Interactions, as_column
 from core.catalogue.report import Report
 from core.catalogue.source import Source
 from core.errors import TasteWheelError
 from core.tables.cells import Column, locate
 from core.tables.files import File
-from core.tables.table import Table, read_table
+from core.tables.read import read_table
+from core.tables.table import Table
 
 GENOME_RELEVANCE = 0.5
 GENOME_TAGS = 20
@@ -66,7 +69,31 @@ def _tags_of(table: Table, names: File | None, source: Source) -> Column:
     raise TasteWheelError(f"{table.name} has no tag column. Name its heading with --column tag=HEADING.")
 
 
-def read_genome(file: File, names: File, source: Source, ids: Sequence[Any]) -> list[list[str]]:
+def add_movielens_tags(
+    films: list[Film], files: dict[str, File], source: Source, ratings: Interactions | None, report: Report
+) -> str:
+    """Tag films from the genome or else from users' tags, if they beat the genres, and say which was used."""
+    ids, genres = [film["id"] for film in films], [film.get("genres") or [] for film in films]
+    popularity = np.zeros(len(films) + 1)
+    if ratings is not None and files.keys() & {"genome", "tags"}:
+        items = as_column(ratings.items)
+        np.add.at(popularity, locate(items.values, ids), np.bincount(items.codes, minlength=len(items.values)))
+    for role, name in (("genome", "genome"), ("tags", "movielens")):
+        if role not in files or (role == "genome" and "genome_names" not in files):
+            continue
+        if role == "genome":
+            tags = _read_genome(files[role], files["genome_names"], source, ids)
+        else:
+            tags = read_tags(files[role], None, source, ids, report)
+        if _beat_genres(tags, genres, popularity[:-1]):
+            for film, labels in zip(films, tags, strict=True):
+                film["tags"] = labels
+            return name
+        report.append(f"Left out {files[role].name}, whose tags cover the catalogue less well than its genres.")
+    return "none"
+
+
+def _read_genome(file: File, names: File, source: Source, ids: Sequence[Any]) -> list[list[str]]:
     table = read_columns(file, source, ["id", "tag_id", "relevance"])
     items, relevance = _places(table, ids), table.numbers("relevance", np.float32)
     rows = np.flatnonzero((relevance >= GENOME_RELEVANCE) & (items >= 0))
@@ -75,7 +102,7 @@ def read_genome(file: File, names: File, source: Source, ids: Sequence[Any]) -> 
     return _gather(items, _named(table, names, source), rows[rank < GENOME_TAGS], len(ids))
 
 
-def beat_genres(tags: list[list[str]], genres: list[list[str]], popularity: np.ndarray) -> bool:
+def _beat_genres(tags: list[list[str]], genres: list[list[str]], popularity: np.ndarray) -> bool:
     """Whether tags that can form topics outnumber the genres and reach half of the ratings that genres reach."""
     folded = [set(map(fold_tag, labels)) for labels in tags]
     useful = {

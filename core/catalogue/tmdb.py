@@ -1,14 +1,13 @@
 """Reading TMDb data, from API replies, a daily dump or the tables of 2017."""
 
-import ast
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 import orjson
 
+from core.catalogue import tmdb_2017
 from core.catalogue.countries import main_country
 from core.catalogue.dump import CAST, Wanted, dump_replies
 from core.catalogue.items import Film, year_in
@@ -16,27 +15,14 @@ from core.catalogue.moods import split_moods
 from core.catalogue.report import Report
 from core.catalogue.roles import table_key
 from core.errors import TasteWheelError
-from core.tables.cells import number, tidy, whole_number
+from core.tables.cells import tidy, whole_number
 from core.tables.files import File
-from core.tables.table import read_table
 
 MAX_REPLY = 2**25
 FEWEST_VOTES = 10
 """An average of fewer votes says too little about how well a film is regarded."""
-_KAGGLE_COLUMNS = {
-    "moviesmetadata": (
-        "title original_title overview genres poster_path release_date runtime imdb_id "
-        "vote_count vote_average original_language production_countries status adult"
-    ),
-    "keywords": "keywords",
-    "credits": "cast crew",
-}
-_KAGGLE_LISTS = ("genres", "keywords", "production_countries")
-_KAGGLE_NUMBERS = ("runtime", "vote_count", "vote_average")
 _LANGUAGES = {"cn": "zh", "xx": ""}
 """TMDb's own codes, for Cantonese and for no language."""
-_NAME = re.compile(r"""['"]name['"]: ?('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
-_DIRECTOR = re.compile(r"""job['"]: ?['"]Director['"][^{}]*""")
 _LEADING_ID = re.compile(rb'\{"id": ?([0-9]{1,18}),')
 
 
@@ -48,8 +34,8 @@ def read_tmdb(files: list[File], wanted: Wanted, report: Report) -> dict[int, Fi
     records: dict[int, Film] = {}
     only = None if wanted.best_known else wanted.tmdb_ids
     for file in files:
-        if table_key(file) in _KAGGLE_COLUMNS:
-            for tmdb_id, reply in _kaggle_replies(file, only, report):
+        if table_key(file) in tmdb_2017.COLUMNS:
+            for tmdb_id, reply in tmdb_2017.table_replies(file, only, report):
                 records[tmdb_id] = _record(reply) | records.get(tmdb_id, {})
             continue
         if table_key(file):
@@ -143,35 +129,3 @@ def _parse(data: bytes, where: str) -> Any:
         return orjson.loads(data.removeprefix(b"\xef\xbb\xbf"))
     except orjson.JSONDecodeError as error:
         raise TasteWheelError(f"{where}: this is not JSON in UTF-8 ({error.msg}).") from None
-
-
-def _kaggle_replies(file: File, wanted: frozenset[int] | None, report: Report) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The rows of one of Kaggle's tables, shaped like replies."""
-    names = ["id", *_KAGGLE_COLUMNS[table_key(file)].split()]
-    table = read_table(file, dict.fromkeys(names, ()), names[:2])
-    broken = 0
-    for cells in zip(*map(table.text, names), strict=True):
-        row: dict[str, Any] = dict(zip(names, cells, strict=True))
-        tmdb_id = whole_number(row["id"])
-        if tmdb_id is None:
-            broken += 1
-        elif wanted is None or tmdb_id in wanted:
-            directors = _entries(" ".join(_DIRECTOR.findall(row.get("crew", ""))))
-            credits = {
-                "cast": list(islice(_entries(row.get("cast", "")), CAST)),
-                "crew": [entry | {"job": "Director"} for entry in directors],
-            }
-            lists = {name: list(_entries(row.get(name, ""))) for name in _KAGGLE_LISTS}
-            numbers = {name: number(row.get(name, "").replace(",", "."), ".") for name in _KAGGLE_NUMBERS}
-            adult = row.get("adult", "").lower() == "true"
-            yield tmdb_id, row | lists | numbers | {"id": tmdb_id, "credits": credits, "adult": adult}
-    report.add(broken, "row", f"Dropped {{}} of {file.name} with no TMDb id.")
-
-
-def _entries(literal: str) -> Iterator[dict[str, str]]:
-    """The names in a Python literal of a list of dicts. Evaluating whole cells would take most of a minute."""
-    for found in _NAME.finditer(literal):
-        try:
-            yield {"name": ast.literal_eval(found[1]).encode().decode() if "\\" in found[1] else found[1][1:-1]}
-        except (SyntaxError, ValueError):
-            yield {"name": found[1][1:-1]}

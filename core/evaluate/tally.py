@@ -15,7 +15,7 @@ import numpy as np
 from core.errors import TasteWheelError
 from core.evaluate.statistics import CONFIDENCE
 from core.tables.files import File, list_files
-from core.tables.table import read_table
+from core.tables.read import read_table
 
 TIE = "tie"
 SIDES = ("A", "B", TIE)

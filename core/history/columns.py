@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from core.history import values
-from core.history.reading import Layout, Reading, UnclearError, named
+from core.history.reading import Layout, Reading, UnclearError
 from core.history.typed import read_list
 from core.tables.delimited import MissingColumnError, heading_key
 from core.tables.files import NotATableError
-from core.tables.table import Table, read_text
+from core.tables.read import read_text
+from core.tables.table import Table
+from core.wording import named
 
 HEADINGS = {
     "title": (

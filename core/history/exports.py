@@ -11,12 +11,13 @@ import orjson
 from core.errors import TasteWheelError
 from core.history.bundles import choose_files, is_sheet_of_notes, names_wishes, precedence
 from core.history.document import Document, Entry, State, combined, read_document
-from core.history.reading import Layout, Reading, UnclearError, named
+from core.history.reading import Layout, Reading, UnclearError
 from core.history.sheets import read_sheet
 from core.history.trakt import read_trakt
 from core.tables.delimited import heading_key
 from core.tables.files import File, NotATableError, decode, list_files
 from core.tables.workbooks import is_workbook, read_sheets
+from core.wording import named
 
 MOST_UPLOAD_BYTES = 25 * 2**20
 MOST_UNPACKED_BYTES = 64 * 2**20

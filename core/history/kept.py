@@ -90,7 +90,7 @@ class Shelf:
             return path.read_text(encoding="utf-8").strip()
 
 
-def locate(history: str | PathLike) -> Path:
+def history_path(history: str | PathLike) -> Path:
     """A file or a folder or, where there is none of that name, the file of the kept diary that is so called."""
     path = Path(history)
     if path.exists() or not isinstance(history, str):

@@ -10,7 +10,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.catalogue.catalogue import Catalogue
-from core.catalogue.titles import TitleIndex, parse_title, title_key, title_parts
+from core.catalogue.title_index import TitleIndex
+from core.catalogue.titles import parse_title, title_key, title_parts
 from core.history.document import LARGEST_ID, LONGEST_TITLE, Entry, Film
 from core.tables.cells import whole_number
 

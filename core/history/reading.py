@@ -1,6 +1,5 @@
 """How a person's file was read, and the corrections that they may make to that."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +8,7 @@ from pydantic import field_validator
 from core.errors import TasteWheelError
 from core.settings import Settings
 from core.tables.scales import Scale, parse_scale
+from core.wording import counted, named
 
 ROLES = {
     "title": "titles",
@@ -23,7 +23,6 @@ ROLES = {
     "status": "statuses",
 }
 """The columns that a person may choose, and what each gives."""
-_MOST_NAMED = 12
 
 
 class Reading(Settings):
@@ -74,7 +73,7 @@ class Layout:
     def note(self, count: int, sentence: str, noun: str = "row") -> None:
         """Add the sentence, with "3 rows" for its braces, unless the count is 0."""
         if count:
-            self.notes.append(sentence.replace("{}", f"{count:,} {noun}{'s' * (count != 1)}", 1))
+            self.notes.append(sentence.replace("{}", counted(count, noun), 1))
 
     def describe(self) -> str:
         """Which columns and which scale were used, and what was not."""
@@ -101,9 +100,3 @@ class UnclearError(TasteWheelError):
     def __init__(self, message: str, layout: Layout) -> None:
         super().__init__(message)
         self.layout = layout
-
-
-def named(names: Iterable[str], most: int = _MOST_NAMED) -> str:
-    """ "a, b and 3 more"."""
-    shown = [name[:80] for name in names]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")

@@ -12,13 +12,14 @@ from core.errors import TasteWheelError
 from core.history import services, values
 from core.history.columns import open_table
 from core.history.document import LONGEST_TITLE, Entry, State
-from core.history.reading import Layout, Reading, UnclearError, named
+from core.history.reading import Layout, Reading, UnclearError
 from core.history.services import Service
 from core.tables.cells import whole_number
 from core.tables.dates import read_dates
 from core.tables.delimited import heading_key
 from core.tables.scales import Scale, find_scale, out_of, parse_scale, without_scale
 from core.tables.table import Table
+from core.wording import named
 
 _TOTALS = ("total", "total:", "totals", "sum", "average", "mean")
 """What a spreadsheet's last row may be called."""

@@ -15,7 +15,7 @@ from core.catalogue.source import Source
 from core.errors import TasteWheelError
 from core.history.by_id import history_of
 from core.history.exports import open_export
-from core.history.kept import locate
+from core.history.kept import history_path
 from core.history.personal import Personal, from_export
 from core.history.reading import Reading
 from core.model.parts import Parts
@@ -98,7 +98,7 @@ class Model(Parts):
 
         ``corrections`` are the fields of ``Reading``. The result's ``report`` says how the file was read.
         """
-        export = open_export(locate(path), Reading(**corrections))
+        export = open_export(history_path(path), Reading(**corrections))
         return replace(from_export(export, self.matcher, self.topics), report=export.report)
 
     def aspects(self, name: AspectName) -> Labels:

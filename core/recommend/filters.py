@@ -80,9 +80,7 @@ def _in_language(catalogue: "Catalogue", codes: tuple[str, ...]) -> np.ndarray:
 
 
 def _in_mood(catalogue: "Catalogue", name: str) -> np.ndarray:
-    from core.catalogue.moods import moods_of
-
-    moods = moods_of(catalogue)
+    moods = catalogue.moods
     wanted = name.strip().casefold()
     if wanted not in moods.names:
         known = ", ".join(moods.names) or "none"

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from core.catalogue.catalogue import Catalogue, Labels
-from core.catalogue.moods import moods_of
 from core.recommend.credits import Credits
 from core.search.films import FilmSearch
 from core.search.names import INSIDE, WHOLE, WORD_START, Names, best_first, fame_bonus
@@ -70,7 +69,7 @@ class Search:
 
         self._tag_names = Names(enumerate(topics.tags.names), len(topics.tags.names))
         self._tag_keys = np.array([spelling_key(tag) for tag in topics.tags.names], object)
-        moods = moods_of(catalogue)
+        moods = catalogue.moods
         self._repeats_a_mood = np.isin(topics.tags.names, moods.names)
 
         self._filters: dict[Kind, Labels] = {"mood": moods, "genre": catalogue.genres}

@@ -26,10 +26,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
         _once_closed(lambda: draft.replace(path))
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
+        _discard(draft)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -58,7 +55,11 @@ def _once_closed(change: Callable[[], object]) -> object:
 def remove_drafts(path: Path) -> None:
     """Remove what killed writers of ``path`` left behind. Call it only while holding the lock on ``path``."""
     for draft in path.parent.glob(f".{path.name[:100]}.*.draft"):
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        else:
-            draft.unlink(missing_ok=True)
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft, ignore_errors=True)
+    else:
+        draft.unlink(missing_ok=True)

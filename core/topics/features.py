@@ -1,7 +1,6 @@
 """What is known of each film apart from its tags, as rows to learn themes from."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -38,10 +37,10 @@ def film_features(catalogue: Catalogue, named: bool) -> csr_array:
     ]
     people = (filter(None, [director, *cast[:BILLED]]) for director, cast in zip(directors, casts, strict=True))
     parts = [
-        WORDS * tf_idf(incidence([word[:STEM] for word in words] for words in texts).matrix),
-        PEOPLE * tf_idf(incidence(people).matrix),
+        WORDS * tf_idf(Labels.from_lists([word[:STEM] for word in words] for words in texts).matrix),
+        PEOPLE * tf_idf(Labels.from_lists(people).matrix),
         GENRES * tf_idf(catalogue.genres.matrix),
-        MOODS * tf_idf(incidence(catalogue.items["moods"].to_pylist()).matrix),
+        MOODS * tf_idf(Labels.from_lists(catalogue.items["moods"].to_pylist()).matrix),
     ]
     if named:
         parts.append(CUES * csr_array(1 - np.exp(-mentions(texts))))
@@ -57,14 +56,3 @@ def tf_idf(matrix: csr_array) -> csr_array:
     weighted = matrix[:, shared] @ diags_array(np.log((1 + matrix.shape[0]) / counts[shared]))
     lengths = np.sqrt(np.maximum((weighted * weighted).sum(axis=1), 1e-20))
     return csr_array(diags_array(1 / lengths) @ weighted, dtype=np.float32)
-
-
-def incidence(films: Iterable[Iterable[str]]) -> Labels:
-    """Which films have which terms, in the order in which the terms are met."""
-    positions: dict[str, int] = {}
-    columns, starts = [], [0]
-    for terms in films:
-        columns += [positions.setdefault(term, len(positions)) for term in dict.fromkeys(terms)]
-        starts.append(len(columns))
-    entries = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.array(starts, np.int32)
-    return Labels(list(positions), csr_array(entries, shape=(len(starts) - 1, len(positions))).sorted_indices())

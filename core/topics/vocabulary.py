@@ -4,7 +4,6 @@ import numpy as np
 from scipy.sparse import hstack
 
 from core.catalogue.catalogue import Catalogue, Labels
-from core.topics.features import incidence
 from core.topics.lexicon import cues
 from core.topics.spelling import fold_spellings, spelling_key
 
@@ -84,7 +83,7 @@ def genres_as_tags(genres: Labels, keep_notes: bool) -> Labels:
 
 
 def _with_moods(catalogue: Catalogue) -> Labels:
-    moods = incidence(catalogue.items["moods"].to_pylist())
+    moods = Labels.from_lists(catalogue.items["moods"].to_pylist())
     moods = _select(moods, np.flatnonzero(cues(moods.names).any(axis=1)))
     return Labels(catalogue.tags.names + moods.names, hstack([catalogue.tags.matrix, moods.matrix], format="csr"))
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.catalogue.moods import moods_of
 from core.recommend.filters import Filters, languages
 from core.settings import Settings
 from dashboard.web.templating import language_name
@@ -32,7 +31,7 @@ class ShownFilters:
 
     @cached_property
     def moods(self) -> dict[str, str]:
-        return {mood: mood.capitalize() for mood in moods_of(self.visit.model.catalogue).names}
+        return {mood: mood.capitalize() for mood in self.visit.model.catalogue.moods.names}
 
     @cached_property
     def values(self) -> Filters:

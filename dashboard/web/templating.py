@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from core.history.exports import MOST_UPLOAD_BYTES
+from core.wording import counted
 
 _environment = Environment(
     loader=PackageLoader("dashboard"),
@@ -32,11 +33,6 @@ class _Components:
 
 
 ui = _Components()
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    """ "1 film", or "1,200 films"."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def listed(words: list[str], last: str = "and") -> Markup:

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from core import TasteWheelError
+from core.catalogue.lists import comma_separated
 from core.catalogue.roles import starter_files
-from core.catalogue.starter import FIRST_OWN_ID, Line, add_labels, names, read_lines
+from core.catalogue.starter import FIRST_OWN_ID, Line, add_labels, read_lines
 from core.tables.files import File
 from scripts.check_starter import matched_dump, shares_of_most_voted
 
@@ -70,12 +71,12 @@ def test_the_labels_keep_to_their_vocabularies(starter):
     lines = [each for _, each in read_lines(starter_files()["labels"])]
     assert len(lines) >= 1_950 + 3_500
     for field, file in (("tags", "vocabulary.txt"), ("moods", "moods.txt")):
-        used = {name for each in lines for name in names(getattr(each, field))}
+        used = {name for each in lines for name in comma_separated(getattr(each, field))}
         assert used <= set((DATA / file).read_text(encoding="utf-8").splitlines())
     assert all(each.moods and each.country and each.seen and each.regard for each in lines)
-    assert np.mean([len(names(each.tags)) >= 6 for each in lines]) > 0.99
+    assert np.mean([len(comma_separated(each.tags)) >= 6 for each in lines]) > 0.99
     assert len({each.synopsis for each in lines}) == len(lines)
-    genres = {genre for each in lines for genre in names(each.genres)}
+    genres = {genre for each in lines for genre in comma_separated(each.genres)}
     assert all(genre in (DATA / "movies.csv").read_text(encoding="utf-8") for genre in genres)
 
 

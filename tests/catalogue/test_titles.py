@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from core.catalogue.assemble import assemble
 from core.catalogue.catalogue import About
-from core.catalogue.titles import TitleIndex, parse_title, title_key, title_parts
+from core.catalogue.title_index import TitleIndex
+from core.catalogue.titles import parse_title, title_key, title_parts
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from pyarrow import parquet
 import core
 from core.errors import TasteWheelError
 from core.tables import blocks, files
-from core.tables import table as tables
+from core.tables import read as tables
 from core.tables.cells import as_ids, locate
 from core.tables.delimited import records
 from core.tables.files import File, decode, list_files
-from core.tables.table import read_table
+from core.tables.read import read_table
 from tests.tables.made_up import ods, xlsx
 
 COLUMNS = {"title": ("title", "name"), "year": (), "rating": ("rating", "your rating")}

@@ -12,7 +12,7 @@ from core.catalogue.fetch.status import as_named
 from core.catalogue.items import Film, year_in
 from core.catalogue.join import meant
 from core.catalogue.source import Source
-from core.catalogue.titles import TitleIndex
+from core.catalogue.title_index import TitleIndex
 from core.progress import Progress
 from core.storage.keys import fingerprint
 

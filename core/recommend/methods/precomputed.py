@@ -16,7 +16,8 @@ from core.recommend.methods.method import Method, Wording
 from core.recommend.ranking.batch import Batch, Ranking
 from core.recommend.ranking.best import best_of
 from core.tables.cells import locate
-from core.tables.table import Table, read_table
+from core.tables.read import read_table
+from core.tables.table import Table
 
 _COLUMNS = {
     "user": HEADINGS["user"],
