@@ -109,6 +109,14 @@ def test_stand_ins_leave_real_ratings_and_their_similarities_alone(cinema):
     np.testing.assert_allclose(rows[0].similarity, rows[1].similarity, rtol=1e-5)
 
 
+@pytest.mark.parametrize("method", ["ease", "ia-ib-wb"])
+def test_the_heaviest_users_do_not_get_their_own_stand_ins_back(starter, method):
+    catalogue = starter.catalogue
+    heaviest = catalogue.user_ids.take(np.argsort(np.diff(catalogue.ratings.indptr))[-15:]).to_pylist()
+    listed = [film.item for user in heaviest for film in starter.recommend(user, method=method)]
+    assert np.mean(catalogue.popularity[listed] == 0) < 0.15
+
+
 def test_the_leftovers_of_a_published_data_set_get_no_stand_ins():
     viewers = np.arange(2000) >= 50
     content = Content.blank(csr_array(viewers[None].astype(np.float32)))

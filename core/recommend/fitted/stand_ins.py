@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from core.recommend.fitted.content import Content
+from core.recommend.fitted.ease import suited_penalty
 from core.recommend.fitted.factors import centred
 from core.recommend.fitted.space import Space
 
@@ -12,8 +13,11 @@ MOST_RATERS = 100
 WEIGHT = 0.7
 """A stand-in rating is scaled down by this, since its raters agree with each other more than real ones do."""
 SCATTER = 0.3
-"""Raters are drawn with chances in proportion to nearness^(1 / this). Were they simply the nearest, a few heavy users
-would rate every stand-in, and these would be each other's neighbours and fill those users' lists."""
+"""Raters are drawn with chances in proportion to nearness^(1 / this). Were they simply the nearest, a few users would
+rate every stand-in, and these would be each other's neighbours."""
+MOST_LEVERAGE = 0.55
+"""EASE learns a user's own row by heart as far as its leverage goes, and so would give a heavy user's stand-ins back to
+them as their list. Users above this rate none."""
 MOST_USERS = 4_000
 """Raters are chosen among this many users, evenly spaced."""
 
@@ -40,8 +44,7 @@ def are_leftovers(unrated: np.ndarray, viewers: np.ndarray, years: np.ndarray) -
 
 def with_stand_ins(ratings: csr_array, space: Space, films: np.ndarray) -> csr_array:
     """Each film is rated by users whose taste lies near to it, as many as its audience, at its likely rating."""
-    users = np.flatnonzero(np.diff(ratings.indptr))
-    users = users[:: -(-len(users) // MOST_USERS)]
+    users = _raters(ratings)
     tastes = centred(ratings[users], space.content.feedback) @ space.points
     tastes /= np.maximum(np.linalg.norm(tastes, axis=1, keepdims=True), 1e-9) ** 0.5
     most = min(MOST_RATERS, len(users))
@@ -58,3 +61,11 @@ def with_stand_ins(ratings: csr_array, space: Space, films: np.ndarray) -> csr_a
     cells = np.concatenate(rows).astype(np.int32), np.concatenate(columns).astype(np.int32)
     likely = (ratings.data.mean(dtype=np.float64) + space.quality).clip(ratings.data.min(), ratings.data.max())
     return ratings + coo_array((WEIGHT * likely[cells[1]].astype(np.float32), cells), shape=ratings.shape).tocsr()
+
+
+def _raters(ratings: csr_array) -> np.ndarray:
+    """The users who may rate stand-ins. A row x has a leverage of at most x . x / (x . x + EASE's penalty)."""
+    squares = ratings.power(2).sum(axis=1)
+    leverage = squares / (squares + suited_penalty(ratings))
+    users = np.flatnonzero((squares > 0) & (leverage <= MOST_LEVERAGE))
+    return users[:: -(-len(users) // MOST_USERS)]
