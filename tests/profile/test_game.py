@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.sparse import csr_array
 
-from core.catalogue.read import read_catalogue
-from core.catalogue.source import Source
 from core.errors import TasteWheelError
+from core.profile import exact
 from core.profile.game import Solution, play, solve
 from core.profile.settings import ProfileSettings
 from core.topics.build import build_topics
@@ -25,16 +24,16 @@ SOLVERS = ["fictitious-play", "exact"]
 def test_the_bounds_are_those_of_the_strategies_and_enclose_the_value(counts, gap):
     tagged = counts.any(axis=1)
     payoff = counts / counts.sum(axis=1, keepdims=True).clip(1)
-    played, exact = (solve(csr_array(payoff), solver, gap) for solver in SOLVERS)
-    for solution in (played, exact):
+    played, optimum = (solve(csr_array(payoff), solver, gap) for solver in SOLVERS)
+    for solution in (played, optimum):
         for weights in (solution.topic_weights, solution.film_weights):
             assert weights.min() >= 0
             assert weights.sum() == pytest.approx(1)
         assert not solution.film_weights[~tagged].any()
         assert solution.lower == pytest.approx((payoff @ solution.topic_weights)[tagged].min())
         assert solution.upper == pytest.approx((solution.film_weights @ payoff).max())
-    assert exact.lower == pytest.approx(exact.upper)
-    assert (1 - gap) * played.upper <= played.lower <= exact.upper + 1e-9 <= played.upper + 2e-9
+    assert optimum.lower == pytest.approx(optimum.upper)
+    assert (1 - gap) * played.upper <= played.lower <= optimum.upper + 1e-9 <= played.upper + 2e-9
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -50,12 +49,23 @@ def test_of_equally_good_topics_the_more_watched_is_played():
     assert solve(payoff).topic_weights.tolist() == [0, 1, 0]
 
 
-def test_a_history_of_20000_films_reaches_the_gap():
+def long_history(size):
     rng = np.random.default_rng(0)
-    films = np.repeat(np.arange(20_000), rng.integers(1, 12, size=20_000))
-    payoff = csr_array((1 / np.bincount(films)[films], (films, (1000 * rng.random(len(films)) ** 3).astype(int))))
-    solution = solve(payoff)
+    films = np.repeat(np.arange(size), rng.integers(1, 12, size=size))
+    return csr_array((1 / np.bincount(films)[films], (films, (1000 * rng.random(len(films)) ** 3).astype(int))))
+
+
+def test_a_history_of_20000_films_reaches_the_gap():
+    solution = solve(long_history(20_000))
     assert solution.lower >= 0.95 * solution.upper
+
+
+def test_the_exact_solver_names_its_limits(monkeypatch):
+    with pytest.raises(TasteWheelError, match="up to 5,000 tagged titles, and this history has 5,001"):
+        solve(long_history(5_001), "exact")
+    monkeypatch.setattr(exact, "MOST_SECONDS", 0)
+    with pytest.raises(TasteWheelError, match="did not finish"):
+        solve(long_history(1_000), "exact")
 
 
 def test_a_solution_survives_as_bytes():
@@ -71,14 +81,11 @@ def test_a_history_without_topics_gets_a_message(history, message):
         play(topics, history, ProfileSettings())
 
 
-def test_every_movielens_user_is_covered_within_5_percent_of_the_optimum(shared):
-    films = read_catalogue(Source(data=shared / "data/ml-latest-small", tmdb=shared / "data/tmdb/movies.jsonl.gz"))
-    topics = build_topics(films, TopicSettings())
-    ratios = []
-    for user in films.user_ids.to_pylist():
-        history = films.history(user)
-        played, exact = (play(topics, history, ProfileSettings(solver=solver)) for solver in SOLVERS)
+def test_real_users_are_covered_within_5_percent_of_the_optimum(small):
+    """Every tenth by the length of their history, from the longest. ``benchmarks.topic_study`` runs them all."""
+    catalogue, topics = small.catalogue, small.topics
+    for user in catalogue.user_ids.take(np.argsort(-np.diff(catalogue.ratings.indptr))[::10]).to_pylist():
+        history = catalogue.history(user)
+        played, optimum = (play(topics, history, ProfileSettings(solver=solver)) for solver in SOLVERS)
         payoff = topics.shares[history.items]
-        ratios.append((payoff @ played.topic_weights)[payoff.sum(axis=1) > 0].min() / exact.upper)
-    assert len(ratios) == 610
-    assert min(ratios) >= 0.95
+        assert (payoff @ played.topic_weights)[payoff.sum(axis=1) > 0].min() >= 0.95 * optimum.upper
