@@ -41,7 +41,7 @@ def find_blind_spots(wheel: Wheel, record: Record, steered: Steered, most: int) 
     blind[[*steering.muted_themes, *(wedge.id for wedge in wheel.themes[:ON_THE_WHEEL])]] = False
 
     method = find_method(EXPLORE, obscurity=OBSCURITY)
-    relevance = np.where(steered.candidates(), method.fallback(steered.batch)[0], 0)
+    relevance = np.exp(method.fallback(steered.batch)[0], dtype=np.float64) * steered.candidates()
     central = {theme: _starting_points(themes, theme) for theme in np.flatnonzero(blind).tolist()}
 
     def promise(theme: int) -> float:
