@@ -28,11 +28,12 @@ def literal_relevance(space, ratings):
     def relative(scores):
         return scores / np.mean(sorted(np.maximum(scores[unseen], 0))[-20:])
 
-    def lift(bands, given):
+    def lift(bands, given, times=1, most=np.inf):
         bands = bands.toarray()
         wanted = (np.maximum(likings, 0) + relevance.ORDINARY_LIKING * viewing) @ bands
-        shares = [each / each.sum() + relevance.LEAST_SHARE for each in (wanted, given @ bands)]
-        return bands @ np.log(shares[0] / shares[1])
+        wanted, given = (each / each.sum() for each in (wanted, given @ bands))
+        ratios = (times * wanted + relevance.LEAST_SHARE) / (given + relevance.LEAST_SHARE)
+        return bands @ np.log(np.minimum(ratios, most))
 
     features = space.content.features.toarray()[:, :-ERAS]
     by_ratings = sum(liking * space.points @ space.points[j] for j, liking in enumerate(likings))
@@ -40,11 +41,13 @@ def literal_relevance(space, ratings):
     shift = weights.shift * np.average(space.thinness, weights=np.maximum(likings, 0)) ** 2
     total = (weights.ratings - shift) * np.log(0.1 + np.maximum(relative(by_ratings), 0))
     total += (weights.content + shift) * np.arcsinh(2 * relative(by_content))
-    total += weights.quality * space.quality + weights.fame * (1 - shift / weights.ratings) * space.fame
+    fame = np.maximum(space.fame, np.average(space.fame, weights=np.maximum(likings, 0)) - relevance.OBSCURE)
+    total += weights.quality * space.quality + weights.fame * (1 - shift / weights.ratings) * fame
     total += weights.reach * lift(space.fame_bands, viewing)
-    for _ in range(relevance.PERIOD_STEPS):
+    for _ in range(relevance.BALANCING_STEPS):
         leading = np.minimum(np.exp(total - sorted(total[unseen])[-20]) ** 4, 1) * unseen
         total += weights.period * lift(space.periods, leading)
+        total += weights.crowding * lift(space.content.genres, leading, relevance.CROWDED, most=1)
     return total
 
 
@@ -145,6 +148,13 @@ def test_a_list_is_as_recent_as_the_person(cinema):
     new, old = films_of("Horror", new=True)[:5], films_of("Horror")[:8]
     assert new_share(new, old[:1]) > new_share(old)
     assert new_share(new, old[:1]) >= 0.5
+
+
+def test_a_small_part_of_a_taste_does_not_take_the_list(starter, shared):
+    """A seventh of this person's films are animated."""
+    person = starter.read_history(shared / "cases/people/young.csv")
+    genres = starter.catalogue.items["genres"].take(items(starter.recommend(person, browsing=True, n=20)))
+    assert 1 <= sum("Animation" in own for own in genres.to_pylist()) <= 6
 
 
 def test_films_that_were_only_seen_count_although_the_few_ratings_are_low(cinema):

@@ -32,6 +32,8 @@ _DOUBT_VOTES = 100
 class Content(NamedTuple):
     features: csr_array
     """Films x features, by tf-idf. The less that is known of a film, the shorter its row, which is at most 1."""
+    genres: csr_array
+    """Films x genres, with ones."""
     years: np.ndarray
     renown: np.ndarray
     """Orders the films of one year by how widely they are known, or is NaN."""
@@ -46,9 +48,9 @@ class Content(NamedTuple):
         """For films of which only the ratings are known."""
         size = ratings.shape[1]
         unknown = np.full(size, np.nan)
-        features = csr_array((size, ERAS), dtype=np.float32)
+        features, genres = (csr_array((size, width), dtype=np.float32) for width in (ERAS, 0))
         feedback: Literal["ratings", "binary"] = "binary" if ratings.data.min() == ratings.data.max() else "ratings"
-        return cls(features, unknown, unknown, unknown, np.zeros((size, 2)), feedback)
+        return cls(features, genres, unknown, unknown, unknown, np.zeros((size, 2)), feedback)
 
     @property
     def described(self) -> np.ndarray:
@@ -80,6 +82,7 @@ def describe(catalogue: Catalogue) -> Content:
     minutes = np.nan_to_num(catalogue.runtimes, nan=95).clip(60, 170)
     return Content(
         csr_array(features),
+        catalogue.genres.matrix,
         catalogue.years,
         np.log1p(votes),
         (regard - _USUAL_REGARD) * trust,

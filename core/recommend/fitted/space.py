@@ -112,8 +112,9 @@ def fit_space(ratings: csr_array, content: Content, seed: int) -> Values:
         stand_ins *= (STAND_IN * missing * evened * restored * content.described)[:, None].astype(np.float32)
         points += stand_ins
 
+    # Content speaks for a film's quality only where its regard is unknown: both would count a genre's fans twice.
     regarded = ~np.isnan(content.regard)
-    signs = np.column_stack([likely_surplus, regarded, np.nan_to_num(content.regard)])
+    signs = np.column_stack([likely_surplus * ~regarded, regarded, np.nan_to_num(content.regard)])
     prior = _regress(signs, surplus / np.maximum(viewers, 1), np.minimum(viewers, DOUBT))
     quality = (surplus + DOUBT * prior) / (viewers + DOUBT)
     thinness = 1 - viewers / (audience + EXTRA_VIEWERS)
