@@ -12,7 +12,7 @@ from benchmarks.callback import CALLBACK
 from core.progress import silent
 from dashboard.app import create_app
 from dashboard.cli import parse
-from dashboard.cli.flags import open_model
+from dashboard.cli.opening import open_model
 from dashboard.web.site import Site
 
 

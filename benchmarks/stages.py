@@ -4,7 +4,7 @@ import sys
 
 from dashboard.app import prepare
 from dashboard.cli import parse
-from dashboard.cli.flags import open_model
+from dashboard.cli.opening import open_model
 
 if __name__ == "__main__":
     prepare(open_model(parse(sys.argv[1:]), lambda step, share: print(f"{step}\n", end="", flush=True)))

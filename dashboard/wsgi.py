@@ -10,7 +10,7 @@ from core.compute.threads import serial_blas
 from core.progress import silent
 from dashboard.app import create_app, prepare
 from dashboard.cli import parse
-from dashboard.cli.flags import open_model
+from dashboard.cli.opening import open_model
 from dashboard.web.site import Site
 
 _options = parse(shlex.split(os.environ.get("TASTEWHEEL_OPTIONS", "")))

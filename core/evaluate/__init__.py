@@ -1,17 +1,19 @@
 """Splits, metrics, significance and experiments. ``evaluate`` is the way in; docs/research.md shows it."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.evaluate.experiment import evaluate, export_split
+    from core.evaluate.experiment import evaluate
+    from core.evaluate.export import export_split
 
 __all__ = ["evaluate", "export_split"]
 
+_HOMES = {"evaluate": "core.evaluate.experiment", "export_split": "core.evaluate.export"}
+
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line can read this package's settings without loading numba."""
-    if name not in __all__:
+    """Import on first use, so that ``tally`` and the settings can be used without loading the model."""
+    if name not in _HOMES:
         raise AttributeError(name)
-    from core.evaluate import experiment
-
-    return getattr(experiment, name)
+    return getattr(import_module(_HOMES[name]), name)

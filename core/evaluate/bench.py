@@ -47,7 +47,7 @@ class Bench:
         self.settings = settings = protocol.settings
         self.model = TrainedModel(parts.training, topics, progress, settings.seed, fold)
         self.users = parts.fold.users(settings.sample, settings.seed)
-        self.aspects = self.model.aspects(settings.aspects or "topics").matrix
+        self.aspects = self.model.aspects(protocol.aspects).matrix
         self._listable = protocol.listable
         self._test = parts.test
 

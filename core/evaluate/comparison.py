@@ -8,13 +8,13 @@ from scipy.sparse import csr_array
 
 from core.errors import TasteWheelError
 from core.evaluate.metrics import Judge
+from core.evaluate.variants import source_of
 from core.recommend.budget import Budget, TooCostlyError
 from core.recommend.fitted.calibration import RELEVANT
 from core.recommend.listing import arrange, make_list
 from core.recommend.methods import ease
 from core.recommend.methods.method import Method
 from core.recommend.methods.precomputed import Precomputed
-from core.recommend.methods.reranker import Reranker
 from core.recommend.recommendation import Recommendation, explain
 from core.recommend.steering import Steered
 from core.recommend.tiers import rivals
@@ -69,11 +69,6 @@ class Why:
     """Its place in the method's own ranking of the films that it competes with, before they take turns with others."""
 
 
-def source_of(method: Method) -> Method:
-    """The method whose scores a list starts from."""
-    return method.source if isinstance(method, Reranker) else method
-
-
 class Comparison:
     """``methods`` names the two sides. ``test`` is one row of held-out ratings, against which lists are judged."""
 
@@ -108,7 +103,7 @@ class Comparison:
         judge = Judge.of(self.steered.batch, self.n, self.test, self._binary)
         intents = self.steered.batch.intents[0]
         columns = [
-            judge.one(list(side.ranks)) | {"intents": float(intents @ (self.aspect_counts(side) > 0))}
+            judge.one(list(side.ranks)) | {"intents_met": float(intents @ (self.aspect_counts(side) > 0))}
             for side in (*self.sides, self._side(ease.METHOD.name, ease.METHOD, self.steered.unseeded()))
         ]
         return [Metric(name, *(column[name] for column in columns)) for name in columns[0]]

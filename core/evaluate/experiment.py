@@ -2,32 +2,30 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing
 from copy import deepcopy
-from os import PathLike
-from pathlib import Path
+from functools import partial
+from itertools import product
+from math import ceil
 from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 
 from core import __version__
-from core.catalogue.source import Source
-from core.errors import TasteWheelError
+from core.evaluate.cluster import workers_at
 from core.evaluate.metrics import METRICS, extra_metrics
 from core.evaluate.own import check_lists, own_methods
 from core.evaluate.protocol import Protocol
 from core.evaluate.results import Results
 from core.evaluate.runs import Recorder, Run
 from core.evaluate.settings import ExperimentSettings
-from core.evaluate.split_files import write_split
 from core.evaluate.tabulate import Tabulation
-from core.evaluate.trial import Outcome, Trial, current_code
+from core.evaluate.trial import TUNING, Outcome, Trial, current_code
 from core.evaluate.variants import Plan, Variant
 from core.model import Model
-from core.progress import Progress
+from core.progress import Progress, silent
 from core.recommend.methods.scorer import Recommender
 from core.settings import share_out
-from core.storage.outputs import spare_inputs
 from core.storage.store import Store
 
 Outcomes = dict[tuple[int, Variant], Outcome]
@@ -49,27 +47,6 @@ def evaluate(
     """
     (checked,) = share_out(settings, ExperimentSettings)
     return Experiment(model, checked, recommenders).run(scheduler, progress)
-
-
-def export_split(model: Model, folder: str | PathLike, **settings: Any) -> list[Path]:
-    """Write the training and test ratings that ``evaluate`` uses with these settings, and return the files.
-
-    They are ``train.csv`` and ``test.csv`` or, for several folds, ``train-1.csv`` and so on.
-    """
-    (checked,) = share_out(settings, ExperimentSettings)
-    protocol, folds = Protocol.of(model, checked), checked.tested_folds
-    source = model.origin if isinstance(model.origin, Source) else None
-    inputs = [*(source.files() if source else ()), *filter(None, (checked.train, checked.test))]
-    home = Path(folder).expanduser()
-    endings = [f"-{fold + 1}.csv" if len(folds) > 1 else ".csv" for fold in folds]
-    pairs = [(home / f"train{ending}", home / f"test{ending}") for ending in endings]
-    files = [path for pair in pairs for path in pair]
-    for path in files:
-        spare_inputs(path, inputs)
-    home.mkdir(parents=True, exist_ok=True)
-    for fold, paths in zip(folds, pairs, strict=True):
-        write_split(protocol.catalogue, protocol.held(fold), paths, rescaled=bool(source and source.scale))
-    return files
 
 
 class Experiment:
@@ -110,7 +87,8 @@ class Experiment:
             (progress or self._progress)(step, share)
 
         with recorder.running():
-            outcomes, settings = self._outcomes(scheduler, report), self.settings
+            settings = self.settings
+            outcomes = self._outcomes(scheduler, report)
             by_variant = {each: [outcomes[fold, each] for fold in settings.tested_folds] for each in self._variants}
             metrics = (*METRICS, *extra_metrics(settings.uses_the_wheel, settings.reasons))
             table = Tabulation(self._plan, by_variant, metrics)
@@ -119,41 +97,44 @@ class Experiment:
         return results
 
     def _outcomes(self, scheduler: str | None, progress: Progress) -> Outcomes:
-        folds, wanted = self.settings.tested_folds, self._variants
-        outcomes = {(f, each): kept for f in folds for each in wanted if (kept := self._kept(f, each)) is not None}
-        total = len(folds) * len(wanted)
-        for_tuning = 0.5 if self.settings.tune else 0
+        """The saved ones, and the others as their jobs end."""
+        folds = self.settings.tested_folds
+        wanted = list(product(folds, self._variants))
+        outcomes = {key: kept for key in wanted if (kept := self._kept(*key)) is not None}
 
-        def within(fold: int, count: int) -> Progress:
-            def report(part: str, share: float | None) -> None:
-                tuning = part == "Tuning"
-                done = (share or 0) * for_tuning
-                if not tuning:
-                    done = for_tuning + (share or 0) * (part == "Ranking") * (1 - for_tuning)
-                step = f"{'Tuning inside' if tuning else 'Testing'} fold {fold + 1} of {len(folds)}"
-                progress(step, (len(outcomes) + count * done) / total)
+        def report_job(fold: int, size: int, part: str, share: float | None) -> None:
+            step = f"{'Tuning inside' if part == TUNING else 'Testing'} fold {fold + 1} of {len(folds)}"
+            progress(step, (len(outcomes) + size * self._share_of_job(part, share or 0)) / len(wanted))
 
-            return report
-
-        with _workers(scheduler) as workers:
-            hands = -(-workers // len(folds))  # each job fits its own engine, so split a fold only for idle workers
-            missing = {fold: [each for each in wanted if (fold, each) not in outcomes] for fold in folds}
-            jobs = [
-                (fold, todo[hand::hands]) for fold, todo in missing.items() for hand in range(min(hands, len(todo)))
-            ]
+        with workers_at(scheduler) as workers:
             if scheduler:
-                progress("Testing on the cluster", len(outcomes) / total)
-            calls = (
-                delayed(_job)(self._trial, fold, todo, *([] if scheduler else [within(fold, len(todo))]))
-                for fold, todo in jobs
-            )
+                progress("Testing on the cluster", len(outcomes) / len(wanted))
+            calls = [
+                delayed(_job)(self._trial, fold, todo, silent if scheduler else partial(report_job, fold, len(todo)))
+                for fold, todo in self._jobs(outcomes, workers)
+            ]
             with closing(Parallel(return_as="generator_unordered", batch_size=1)(calls)) as finished:
                 for fold, found in finished:
                     for variant, outcome in found.items():
                         outcomes[fold, variant] = outcome
                         self._part(fold, variant).part("outcome", outcome._asdict)
-                    progress(f"Finished fold {fold + 1} of {len(folds)}", len(outcomes) / total)
+                    progress(f"Finished fold {fold + 1} of {len(folds)}", len(outcomes) / len(wanted))
         return outcomes
+
+    def _jobs(self, done: Outcomes, workers: int) -> Iterator[tuple[int, list[Variant]]]:
+        """Each job fits its own engine, so a fold is divided only for workers that would be idle."""
+        folds = self.settings.tested_folds
+        for fold in folds:
+            missing = [variant for variant in self._variants if (fold, variant) not in done]
+            count = min(ceil(workers / len(folds)), len(missing))
+            yield from ((fold, missing[job::count]) for job in range(count))
+
+    def _share_of_job(self, part: str, share: float) -> float:
+        """Tuning counts as the first half of a job. Of the rest only ranking counts, and fitting does not."""
+        for_tuning = 0.5 if self.settings.tune else 0
+        if part == TUNING:
+            return share * for_tuning
+        return for_tuning + (share * (1 - for_tuning) if part == "Ranking" else 0)
 
     def _part(self, fold: int, variant: Variant) -> Store:
         """Nothing is kept of someone's own recommender, because a change in what it calls could not be noticed."""
@@ -166,24 +147,5 @@ class Experiment:
         return Outcome(**deepcopy(part))  # a mapped file stays open
 
 
-def _job(trial: Trial, fold: int, todo: list[Variant], *progress: Progress) -> tuple[int, dict[Variant, Outcome]]:
-    return fold, trial.run(fold, todo, *progress)
-
-
-@contextmanager
-def _workers(scheduler: str | None) -> Iterator[int]:
-    """Point joblib at a cluster or at this process, where one fold at a time uses every core. Yields their number."""
-    if scheduler is None:
-        with parallel_config("sequential"):
-            yield 1
-        return
-    try:
-        from distributed import Client
-
-        client = Client(scheduler, timeout=10, set_as_default=False)
-    except ImportError:
-        raise TasteWheelError("A scheduler needs Dask: install tastewheel[cluster].") from None
-    except (OSError, ValueError) as error:
-        raise TasteWheelError(f"Cannot reach a Dask scheduler at {scheduler!r:.80}: {error}") from None
-    with client, parallel_config("dask", client=client, n_jobs=-1):
-        yield max(1, len(client.nthreads()))
+def _job(trial: Trial, fold: int, todo: list[Variant], progress: Progress) -> tuple[int, dict[Variant, Outcome]]:
+    return fold, trial.run(fold, todo, progress)

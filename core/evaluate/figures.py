@@ -1,6 +1,5 @@
-"""The paper's figures, as data for any plotting library."""
+"""An experiment's curves, as data for any plotting library. ``core.figures`` draws them with Plotly."""
 
-import re
 from typing import Any, NamedTuple
 
 from core.evaluate.metrics import ALL_LABELS
@@ -18,7 +17,7 @@ Row = dict[str, Any]
 class Curve(NamedTuple):
     label: str
     method: str
-    rows: list[dict[str, Any]]
+    rows: list[Row]
     """The rows of ``Results`` along it, each with every metric and its interval."""
 
 
@@ -56,15 +55,11 @@ def control_curves(results: Results) -> dict[str, list[Curve]]:
     """For each control that was swept, the rows that differ only in it, in its order, with no other theme touched."""
     found: dict[str, list[Curve]] = {}
     for control in CONTROL_METRIC:
-        lines: dict[str, Curve] = {}
-        for row in sorted(results.rows, key=lambda row: row.get(control, 0)):
-            if control in row and not any(row[other] for other in ("steer", "boost", "mute") if other != control):
-                label = re.sub(rf", {control} [\d.]+|(?<=\(){control} [\d.]+(, )?", "", row["label"]).removesuffix(
-                    " ()"
-                )
-                lines.setdefault(label, Curve(label, row["method"], [])).rows.append(row)
-        if any(len(curve.rows) > 1 for curve in lines.values()):
-            found[control] = list(lines.values())
+        others = {"steer", "boost", "mute"} - {control}
+        alone = [row for row in results.rows if control in row and not any(row[other] for other in others)]
+        lines = lines_along(alone, control)
+        if any(len(curve.rows) > 1 for curve in lines):
+            found[control] = lines
     return found
 
 

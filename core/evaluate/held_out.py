@@ -1,8 +1,8 @@
 """Held-out mode: one fold of the ratings is hidden from the models, the wheel and the intents."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from core.catalogue.catalogue import Catalogue, History
@@ -67,13 +67,15 @@ def _open(model: Model, kind: type[Store]) -> HeldOut:
     fold = store.part("fold", split)
     training = Catalogue.from_stored(fold)
     engine = Engine(training.ratings, store, model.progress, content=content, origin=Origin.of(training))
-    anyone = engine.ratings[[(engine.ratings.indptr > 0).argmax() - 1]]
-    batch = replace(Batch.plain(engine, anyone, model.topics.labels.matrix), seeds=_first_of(anyone))
-    for method in [*METHODS.values(), find_method(DEFAULT, relevance="ib")]:  # between them, they read every part
-        method.rank(batch, 1)
+    _open_every_part(engine, model.topics.labels.matrix)
     model.topics_for(engine)
     return HeldOut(engine, fold["test"], training)
 
 
-def _first_of(row: csr_array) -> csr_array:
-    return csr_array((row.data[:1], row.indices[:1], row.indptr.clip(max=1)), shape=row.shape)
+def _open_every_part(engine: Engine, aspects: csr_array) -> None:
+    """Between them, the methods read every part. One seed of one user is enough for that."""
+    history = engine.ratings[np.flatnonzero(np.diff(engine.ratings.indptr))[:1]]
+    seed = csr_array((history.data[:1], history.indices[:1], history.indptr.clip(max=1)), shape=history.shape)
+    batch = Batch(engine, history, seed, aspects)
+    for method in [*METHODS.values(), find_method(DEFAULT, relevance="ib")]:
+        method.rank(batch, 1)

@@ -66,7 +66,7 @@ def extra_metrics(wheel: bool, reasons: bool) -> tuple[str, ...]:
 
 
 def gini(places: np.ndarray) -> float:
-    """Gini's index of how often each film is listed: 0 when all are equally often, and near 1 when only a few are."""
+    """Gini's index of how often each film is listed: 0 when all are equally often, and 1 - 1 / n when only one is."""
     count = len(places)
     return float(np.sort(places) @ (2 * np.arange(1, count + 1) - count - 1) / max(1, count * places.sum()))
 

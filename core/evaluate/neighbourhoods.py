@@ -33,8 +33,9 @@ def analyse_neighbourhoods(model: Model, **settings: Any) -> list[dict[str, Any]
     if not chosen:
         raise TasteWheelError("None of these methods has neighbourhoods.")
     protocol = Protocol.of(model, checked)
-    ratings, aspects = protocol.catalogue.ratings, model.aspects(protocol.settings.aspects or "topics").matrix
-    engine, random = Engine(ratings, progress=model.progress, seed=checked.seed), np.random.default_rng(checked.seed)
+    ratings, aspects = protocol.catalogue.ratings, model.aspects(protocol.aspects).matrix
+    engine = Engine(ratings, progress=model.progress, seed=checked.seed)
+    random = np.random.default_rng(checked.seed)
     films = np.sort(random.permutation(np.flatnonzero(engine.popularity))[:MOST_FILMS]).astype(np.int32)
     users = random.permutation(np.flatnonzero(np.diff(ratings.indptr)))[: checked.sample or PEOPLE]
     pointers = np.array([0, len(films)], np.int32)
@@ -43,13 +44,14 @@ def analyse_neighbourhoods(model: Model, **settings: Any) -> list[dict[str, Any]
     for done, user in enumerate(users):
         model.progress("Measuring neighbourhoods", done / len(users))
         batch = Batch(engine, ratings[user : user + 1], seeds, aspects)
-        for variant, means in zip(chosen, found, strict=True):
-            if not means or "relevance" in variant.parameters:
-                around = variant.neighbourhoods(batch)
+        for method, means in zip(chosen, found, strict=True):
+            is_personal = "relevance" in method.parameters
+            if is_personal or not means:
+                around = method.neighbourhoods(batch)
                 means.append(qualities(films, around.items[around.rows, : around.k], aspects))
     return [
-        describe(variant) | dict(zip(QUALITIES, np.mean(means, axis=0).tolist(), strict=True))
-        for variant, means in zip(chosen, found, strict=True)
+        describe(method) | dict(zip(QUALITIES, np.mean(means, axis=0).tolist(), strict=True))
+        for method, means in zip(chosen, found, strict=True)
     ]
 
 

@@ -7,12 +7,11 @@ import numpy as np
 from core.errors import TasteWheelError
 from core.evaluate.protocol import Protocol
 from core.evaluate.settings import ExperimentSettings
-from core.evaluate.variants import Variant
+from core.evaluate.variants import Variant, source_of
 from core.recommend.fitted.engine import Origin
 from core.recommend.methods.method import Method
 from core.recommend.methods.precomputed import Precomputed
 from core.recommend.methods.registry import METHODS
-from core.recommend.methods.reranker import Reranker
 from core.recommend.methods.scorer import Recommender, Scorer
 
 
@@ -35,7 +34,7 @@ def check_lists(variants: Iterable[Variant], protocol: Protocol) -> list[str]:
     files: dict[Precomputed, None] = {}
     for variant in variants:
         for choice in variant.choices:
-            source = choice.source if isinstance(choice, Reranker) else choice
+            source = source_of(choice)
             if isinstance(source, Precomputed):
                 files[source] = None
                 if len(variant.choices) > 1:
@@ -46,7 +45,8 @@ def check_lists(variants: Iterable[Variant], protocol: Protocol) -> list[str]:
 
 
 def _check(method: Precomputed, protocol: Protocol) -> list[str]:
-    (by_fold, report), settings = method.read(Origin.of(protocol.catalogue)), protocol.settings
+    settings = protocol.settings
+    by_fold, report = method.read(Origin.of(protocol.catalogue))
     if None in by_fold and len(settings.tested_folds) > 1:
         raise TasteWheelError(
             f"The lists of {method.label} come from one training set, so they cannot be tested on {settings.protocol}. "

@@ -12,6 +12,7 @@ from core.evaluate.folds import Parts, after_a_cut, at_random, hold_out, latest_
 from core.evaluate.settings import ExperimentSettings
 from core.evaluate.split_files import read_split
 from core.model import Model
+from core.recommend.settings import AspectName
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,14 @@ class Protocol:
         return cls(catalogue, settings, given, notes)
 
     @property
+    def aspects(self) -> AspectName:
+        assert self.settings.aspects
+        return self.settings.aspects
+
+    @property
     def listable(self) -> np.ndarray:
         """A mask of the films that take part."""
-        return (np.diff(self.catalogue.genres.matrix.indptr) > 0) | (self.settings.aspects != "genres")
+        return (np.diff(self.catalogue.genres.matrix.indptr) > 0) | (self.aspects != "genres")
 
     def held(self, fold: int) -> np.ndarray:
         """A mask of the test ratings."""

@@ -1,8 +1,7 @@
 """What can be set about an experiment."""
 
 import os
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
@@ -10,12 +9,13 @@ from pydantic.fields import FieldInfo
 
 from core.errors import TasteWheelError
 from core.evaluate.metrics import LOWER_IS_BETTER, METRICS
+from core.evaluate.sweeps import as_number, as_pairs, as_values, by_name
 from core.recommend.methods.registry import BASELINE, METHODS, owner_of, parameter_fields
 from core.recommend.settings import AspectName, RelevanceName
 from core.settings import Settings
 
-MOST_VALUES = 50
 MOST_VARIANTS = 200
+TEST_SHARE = 0.2
 TARGETS = 3
 """How many of a person's themes steering, boosts and mutes are tried on."""
 CONTROLS = ("intents", "dial", "steer", "boost", "mute")
@@ -54,7 +54,7 @@ class ExperimentSettings(Settings):
     )
     folds: int = Field(default=5, ge=2, le=20, description="parts that the ratings are split into at random")
     first_folds: int | None = Field(default=None, ge=1, description="test on only this many of them")
-    test_share: float = Field(default=0.2, gt=0, lt=1, description="the share that a split by time holds out")
+    test_share: float = Field(default=TEST_SHARE, gt=0, lt=1, description="the share that a split by time holds out")
     latest: int | None = Field(default=None, ge=1, le=1000, description="with --split last, hold out this many instead")
     train: str | None = Field(default=None, description="your own file of training ratings")
     test: str | None = Field(default=None, description="your own file of test ratings")
@@ -79,7 +79,7 @@ class ExperimentSettings(Settings):
     @classmethod
     def fields(cls) -> dict[str, FieldInfo]:
         sweeps = {
-            name: FieldInfo(annotation=tuple[Any, ...], default=(), description=f"values of: {field.description}")
+            name: FieldInfo(annotation=tuple[Any, ...], default=(), description=f"{field.description}; a sweep")
             for name, field in parameter_fields().items()
             if name not in cls.model_fields
         }
@@ -89,18 +89,12 @@ class ExperimentSettings(Settings):
     @classmethod
     def _as_lists(cls, values: dict[str, Any]) -> dict[str, Any]:
         listed = {"methods", "tune", *CONTROLS, *parameter_fields()}
-        return {name: _as_list(value) if name in listed else value for name, value in values.items()}
+        return {name: as_values(value) if name in listed else value for name, value in values.items()}
 
     @field_validator("lists", "constant", "at_least", mode="before")
     @classmethod
     def _as_pairs(cls, given: Any) -> tuple[str, ...]:
-        """From a mapping, a list of NAME=VALUE, or one text with commas."""
-        if isinstance(given, Mapping):
-            given = [f"{name}={','.join(map(str, _each(value)))}" for name, value in given.items()]
-        pairs = [pair.strip() for text in _each(given) for pair in re.split(r",(?=\s*[\w.-]+=)", str(text)) if pair]
-        if not all(re.fullmatch(r"[^=]+=.+", pair) for pair in pairs):
-            raise ValueError("Write a name, an equals sign and its value")
-        return tuple(dict.fromkeys(pairs))
+        return as_pairs(given)
 
     @field_validator("train", "test", mode="before")
     @classmethod
@@ -115,21 +109,19 @@ class ExperimentSettings(Settings):
         return names
 
     @model_validator(mode="after")
-    def _in_range(self) -> Self:
+    def _consistent(self) -> Self:
         for name in [*parameter_fields(), *(self.model_extra or ())]:
             owner = owner_of(name)
             for value in self.sweep(name):
                 owner.replace(**{name: value})
-        known = [*METHODS, *(name.lower() for name in _by_name(self.lists))]
-        for name in self.methods:
-            if name not in known:
-                raise TasteWheelError(f"Cannot use {name!r:.40} for methods: they are {', '.join(known)}.")
         if self.first_folds and self.first_folds > self.folds:
             raise ValueError(f"Cannot test on the first {self.first_folds} of {self.folds} folds")
         if (self.train is None) != (self.test is None):
             raise ValueError("Your own split needs both files: give --train and --test")
         if self.latest and self.split != "last":
             raise ValueError("--latest counts each user's latest ratings, so it needs --split last")
+        if self.test_share != TEST_SHARE and self.split == "random":
+            raise ValueError("--test-share needs --split time or last. A random split holds out one of its --folds")
         if self.floors and not self.tune:
             raise ValueError("--at-least is a condition of tuning, so it needs --tune")
         if "profile" in self.intents and self.aspects == "genres":
@@ -141,15 +133,15 @@ class ExperimentSettings(Settings):
 
     @property
     def constants(self) -> dict[str, tuple[float, ...]]:
-        texts = _by_name(self.constant)
-        return {name: tuple(_number(name, value) for value in _as_list(text)) for name, text in texts.items()}
+        texts = by_name(self.constant)
+        return {name: tuple(as_number(name, value) for value in as_values(text)) for name, text in texts.items()}
 
     @property
     def floors(self) -> dict[str, float]:
-        texts, raised = _by_name(self.at_least), [name for name in METRICS if name not in LOWER_IS_BETTER]
+        texts, raised = by_name(self.at_least), [name for name in METRICS if name not in LOWER_IS_BETTER]
         for name in texts.keys() - raised:
             raise TasteWheelError(f"Cannot use {name!r:.40} for at least: the metrics are {', '.join(raised)}.")
-        return {name: _number(name, text) for name, text in texts.items()}
+        return {name: as_number(name, text) for name, text in texts.items()}
 
     @property
     def uses_the_wheel(self) -> bool:
@@ -169,38 +161,8 @@ def protocol_in_words(settings: Mapping[str, Any]) -> str:
     """Such as "1 of 5 random folds". It reads a record's settings, whose methods may be unknown here."""
     if settings["test"]:
         return "own training and test files"
-    if settings["split"] == "time":
-        return f"the latest {settings['test_share']:.0%} of all ratings"
-    if settings["split"] == "last":
-        return "each user's latest " + (
-            f"{settings['latest']}" if settings["latest"] else f"{settings['test_share']:.0%}"
-        )
+    if settings["split"] != "random":
+        amount = settings["latest"] or f"{100 * settings['test_share']:g}%"
+        return f"each user's latest {amount}" if settings["split"] == "last" else f"the latest {amount} of all ratings"
     tested, folds = settings["first_folds"] or settings["folds"], settings["folds"]
     return f"{folds} random folds" if tested == folds else f"{tested} of {folds} random folds"
-
-
-def _by_name(pairs: Iterable[str]) -> dict[str, str]:
-    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
-
-
-def _number(name: str, text: str) -> float:
-    if not re.fullmatch(r"-?(\d{1,9}\.?\d*|\.\d+)(e-\d+)?", str(text).strip()):
-        raise TasteWheelError(f"Cannot use {text!r:.40} for {name:.40}: it is not a number.")
-    return float(text)
-
-
-def _each(value: Any) -> Iterable[Any]:
-    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-def _as_list(value: Any) -> tuple[Any, ...]:
-    """In text, "1-5" stands for the whole numbers from 1 to 5."""
-    values: list[Any] = []
-    for part in _each(value):
-        for word in part.lower().replace(",", " ").split() if isinstance(part, str) else [part]:
-            ends = re.fullmatch(r"(\d{1,9})[-–](\d{1,9})", word) if isinstance(word, str) else None
-            low, high = sorted(map(int, ends.groups())) if ends else (0, 0)
-            values += range(low, high + 1)[: MOST_VALUES + 1] if ends else [word]
-    if len(values) > MOST_VALUES:
-        raise ValueError(f"Give at most {MOST_VALUES} values")
-    return tuple(values)

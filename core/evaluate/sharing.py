@@ -7,6 +7,7 @@ from typing import Any
 from core.catalogue.fetch.status import as_named
 from core.catalogue.source import PATHS, Source
 from core.errors import TasteWheelError
+from core.evaluate.sweeps import by_name
 
 
 def with_named_data(about: dict[str, Any]) -> dict[str, Any]:
@@ -27,8 +28,7 @@ def without_folders(about: dict[str, Any]) -> dict[str, Any]:
     for name in settings.keys() & {"train", "test"}:
         settings[name] = _last_part(settings[name])
     if "lists" in settings:
-        pairs = (pair.partition("=") for pair in settings["lists"])
-        settings["lists"] = [f"{name}={_last_part(path)}" for name, _, path in pairs]
+        settings["lists"] = [f"{name}={_last_part(path)}" for name, path in by_name(settings["lists"]).items()]
     return about | {"source": source, "topics": topics, "settings": settings}
 
 

@@ -1,11 +1,10 @@
-"""Splits as files: reading a researcher's own, and writing ours for other programs."""
+"""Reading a researcher's own files of training and test ratings."""
 
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 from scipy.sparse import csr_array
 
 from core.catalogue.assemble import assemble
@@ -17,7 +16,6 @@ from core.catalogue.source import Source
 from core.catalogue.times import AmbiguousDatesError, as_seconds
 from core.errors import TasteWheelError
 from core.tables.cells import Column, locate
-from core.tables.export import table_writer
 from core.tables.files import File
 from core.tables.scales import without_scale
 
@@ -46,20 +44,6 @@ def read_split(
     fields = {name: getattr(read, name) for name in ("users", "ratings", "times", "counts")}
     own = replace(catalogue, about=replace(catalogue.about, feedback=read.about.feedback), **fields)
     return own, in_test, read.about.report
-
-
-def write_split(catalogue: Catalogue, held: np.ndarray, paths: tuple[Path, Path], rescaled: bool) -> None:
-    """The training and the test ratings. With ``rescaled``, the heading says that they are no longer on their scale."""
-    users, items = catalogue.ratings.tocoo().coords
-    columns = {"user": catalogue.users["id"].take(users), "item": catalogue.items["id"].take(items)}
-    if catalogue.counts is not None:
-        columns["count"] = catalogue.counts.data
-    elif catalogue.about.feedback == "ratings":
-        columns["rating (0.5-5)" if rescaled else "rating"] = catalogue.ratings.data
-    if catalogue.times is not None:
-        columns["timestamp"] = pa.array(catalogue.times.data, mask=catalogue.times.data == 0)
-    for path, rows in zip(paths, (~held, held), strict=True):
-        table_writer(path)(pa.table(columns).filter(rows))
 
 
 def _file(name: str | PathLike) -> File:

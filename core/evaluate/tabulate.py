@@ -23,9 +23,8 @@ class Tabulation:
         users = [outcome.users for outcome in folds]
         self._summaries = {each: summarise(users, [fold.values for fold in own]) for each, own in outcomes.items()}
         self._users = np.unique(np.concatenate(users))
-        self._sizes = (
-            summarise(users, [fold.history_sizes[:, None] for fold in folds]).by_user[:, 0].round().astype(int)
-        )
+        mean_sizes = summarise(users, [fold.history_sizes[:, None] for fold in folds]).by_user[:, 0]
+        self._sizes = mean_sizes.round().astype(int)
 
     def rows(self) -> list[dict[str, Any]]:
         summaries, baseline = self._summaries, self._plan.baseline
@@ -34,7 +33,8 @@ class Tabulation:
         p_values = dict(zip(tested, holm(np.array(raw)), strict=True))
 
         def row(variant: Variant) -> dict[str, Any]:
-            (means, margins, _), compared = summaries[variant], variant in p_values
+            means, margins, _ = summaries[variant]
+            compared = variant in p_values
             return {
                 **self._describe(variant),
                 **self._named(means),
@@ -77,4 +77,7 @@ class Tabulation:
         return slices
 
     def _named(self, values: np.ndarray) -> dict[str, Any]:
-        return dict(zip(self._metrics, np.where(np.isnan(values), None, values).tolist(), strict=True))  # type: ignore[call-overload]
+        """By metric, with None for NaN, which JSON lacks."""
+        plain = values.astype(object)
+        plain[np.isnan(values)] = None
+        return dict(zip(self._metrics, plain.tolist(), strict=True))

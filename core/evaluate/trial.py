@@ -14,11 +14,14 @@ from core.evaluate.metrics import gini
 from core.evaluate.protocol import Protocol
 from core.evaluate.tuning import tune
 from core.evaluate.variants import Control, Variant
-from core.progress import Progress, silent
+from core.progress import Progress
 from core.recommend.methods.registry import METHODS
 from core.recommend.ranking.batch import Batch
 from core.storage.keys import code_of
 from core.topics.settings import TopicSettings
+
+TUNING = "Tuning"
+"""The step that a job reports while it works on the inner split."""
 
 
 class Outcome(NamedTuple):
@@ -47,7 +50,7 @@ class Trial:
     topics: TopicSettings
     code: list[str]
 
-    def run(self, fold: int, variants: Sequence[Variant], progress: Progress = silent) -> dict[Variant, Outcome]:
+    def run(self, fold: int, variants: Sequence[Variant], progress: Progress) -> dict[Variant, Outcome]:
         """All variants share one engine."""
         if self.code != current_code():
             raise TasteWheelError("A worker runs other code than this TasteWheel. Install the same version on all.")
@@ -77,6 +80,6 @@ class Trial:
         if not groups:
             return [0] * len(variants)
         inner_parts = self.protocol.inner(parts.training)
-        inner = Bench(self.protocol, inner_parts, self.topics, fold, lambda _, share: progress("Tuning", share))
+        inner = Bench(self.protocol, inner_parts, self.topics, fold, lambda _, share: progress(TUNING, share))
         chosen = tune(inner, groups)
         return [chosen.get(variant.choices, 0) for variant in variants]

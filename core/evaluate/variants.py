@@ -12,6 +12,9 @@ from core.errors import TasteWheelError
 from core.evaluate.settings import MOST_VARIANTS, ExperimentSettings
 from core.recommend.methods.method import Method
 from core.recommend.methods.registry import BASELINE, METHODS
+from core.recommend.methods.reranker import Reranker
+
+_TOO_MANY = f"These sweeps make more than {MOST_VARIANTS} combinations. Give fewer values."
 
 
 class Control(NamedTuple):
@@ -57,7 +60,7 @@ class Plan:
             groups = [choices] if settings.tune else [(choice,) for choice in choices]
             self.rows += [Variant(group, control) for group in groups for control in _controls(settings)]
             if len(self.rows) > MOST_VARIANTS:
-                raise TasteWheelError(f"These sweeps make more than {MOST_VARIANTS} combinations. Give fewer values.")
+                raise TasteWheelError(_TOO_MANY)
         if settings.tune and all(len(row.choices) == 1 for row in self.rows):
             raise TasteWheelError("There is nothing to tune. Give values to choose among, such as --lambda 0.3,0.5.")
 
@@ -95,9 +98,10 @@ class Plan:
         changes: dict[str, Any] = {}
         for name, value in values.items():
             group, _, constant = name.partition(".")
-            changes[group] = (
-                changes.get(group, getattr(method, group))._replace(**{constant: value}) if constant else value
-            )
+            if constant:
+                changes[group] = changes.get(group, getattr(method, group))._replace(**{constant: value})
+            else:
+                changes[name] = value
         if changes.get("base") in self._own:
             changes["own_base"] = self._own[changes["base"]]
         changed = method.replace(**changes)
@@ -111,7 +115,7 @@ def _combinations(sweeps: list[tuple[Any, ...]], settings: ExperimentSettings) -
     if prod(map(len, sweeps)) <= most:
         return list(product(*sweeps))
     if not settings.tune:
-        raise TasteWheelError(f"These sweeps make more than {MOST_VARIANTS} combinations. Give fewer values.")
+        raise TasteWheelError(_TOO_MANY)
     random, drawn = np.random.default_rng(settings.seed), dict[tuple[Any, ...], None]()
     while len(drawn) < most:
         drawn[tuple(values[random.integers(len(values))] for values in sweeps)] = None
@@ -134,6 +138,11 @@ def _constants(method: Method) -> dict[str, float]:
     return {f"{group}.{name}": value for group, values in groups.items() for name, value in values.items()}
 
 
+def source_of(method: Method) -> Method:
+    """The method whose scores a list starts from."""
+    return method.source if isinstance(method, Reranker) else method
+
+
 def chosen_settings(method: Method) -> dict[str, Any]:
     """The parameters that the method reads, and the constants that are not the usual ones."""
     usual = _constants(METHODS.get(method.name, method))
@@ -154,9 +163,5 @@ def describe(method: Method, control: Control | None = None, tuned: bool = False
     ]
     name = method.label if tuned else method.full_label
     shown = ", ".join(["tuned"] * tuned + words)
-    return {
-        "method": method.name,
-        "label": name + (f" ({shown})" if shown else ""),
-        **({} if tuned else settings),
-        **done,
-    }
+    label = f"{name} ({shown})" if shown else name
+    return {"method": method.name, "label": label, **({} if tuned else settings), **done}

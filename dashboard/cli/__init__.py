@@ -9,18 +9,19 @@ from importlib import import_module
 from core import TasteWheelError, __version__
 from core.errors import OUT_OF_MEMORY
 from dashboard.cli import serve
-from dashboard.cli.flags import add_common_flags, importing, register_plugins
+from dashboard.cli.flags import Parser, add_common_flags, register_plugins
+from dashboard.cli.opening import importing
 from dashboard.cli.output import plain_text, print_any_text
 from dashboard.memory import is_out_of_memory
 
 COMMANDS = {
-    "topics": "List the catalogue's topics and their tags.",
-    "profile": "Show a person's weights on topics.",
+    "topics": "List the catalogue's topics with their tags, or its themes.",
+    "profile": "Show a person's wheel: their weights on themes and topics.",
     "portrait": "Describe a person's taste in a sentence, with their directors, decades and blind spots.",
     "profiles": "List the personal profiles that are kept on this machine.",
     "recommend": "Recommend films to one person, or write every user's list to a file.",
     "search": "Search for films, people, themes, topics and moods.",
-    "evaluate": "Cross-validate the methods with the metrics of Wasilewski and Hurley (2018).",
+    "evaluate": "Test the methods on held-out ratings, with the metrics of Wasilewski and Hurley (2018) and others.",
     "tally": "Pool the choices of Compare's blind tests into a win rate with its interval.",
     "match": "Show which rows of a personal export match the catalogue.",
     "fetch": "Download a data set and its TMDb data, without building or serving anything.",
@@ -30,7 +31,7 @@ COMMANDS = {
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """Only a command that is named is imported, because its flags may come from the methods, which load numba."""
     register_plugins(arguments)
-    parser = argparse.ArgumentParser("tastewheel", description=serve.__doc__)
+    parser = Parser(description=serve.__doc__)
     parser.add_argument("--version", action="version", version=f"TasteWheel {__version__}")
     serve.add_arguments(parser)
     add_common_flags(parser)

@@ -1,7 +1,6 @@
 """Test the methods on held-out ratings, with the metrics of Wasilewski and Hurley (2018) and others."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,20 +10,21 @@ from core.evaluate.settings import ExperimentSettings
 from core.recommend.methods.registry import METHODS
 from core.storage.outputs import check_output, writing_output
 from core.tables.export import table_writer
-from dashboard.cli.flags import add_settings, given, open_model
-from dashboard.cli.output import plain_text, print_json, print_table, show_progress
+from dashboard.cli.flags import add_settings, given
+from dashboard.cli.opening import open_model
+from dashboard.cli.output import plain_text, print_figures, print_json, print_report, print_table, show_progress
 
 if TYPE_CHECKING:
     from core.evaluate.results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    lists = {
+    named_sweeps = {
         "methods": f"any of {', '.join(METHODS)}, with commas (default: all)",
         "relevance": "whose scores IA-IB is built on: ease, ib or ease,ib (default: ease)",
         "intents": "test the wheel's weights as intents: counts, profile or counts,profile",
     }
-    for name, text in lists.items():
+    for name, text in named_sweeps.items():
         parser.add_argument(f"--{name}", metavar="NAMES", action="append", default=argparse.SUPPRESS, help=text)
     parser.add_argument(
         "--output", metavar="FILE", type=Path, action="append", default=[], help="also write a .json, .csv or .tex file"
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--neighbourhoods", action="store_true", help="measure the neighbourhoods, not the lists")
     instead.add_argument("--export-split", metavar="FOLDER", type=Path, help="only write the training and test files")
-    add_settings(parser, "experiment", ExperimentSettings, skip=[*lists, "lists"])
+    add_settings(parser, "experiment", ExperimentSettings, skip=[*named_sweeps, "lists"])
 
 
 def run(options: argparse.Namespace) -> None:
@@ -53,8 +53,11 @@ def run(options: argparse.Namespace) -> None:
 
 def _experiment(options: argparse.Namespace, settings: ExperimentSettings) -> None:
     from core.evaluate.experiment import Experiment
+    from core.evaluate.own import own_methods
     from core.evaluate.results import FORMATS
+    from core.evaluate.variants import Plan
 
+    Plan(settings, own_methods(settings, {}))  # so that a mistake is named before the data is read
     for path in options.output:
         check_output(path, FORMATS)
         if options.per_user and path.resolve() == options.per_user.resolve():
@@ -68,27 +71,25 @@ def _experiment(options: argparse.Namespace, settings: ExperimentSettings) -> No
     if write_per_user:
         write_per_user(results.per_user)
     if options.json:
-        for note in results.notes:
-            print(plain_text(note), file=sys.stderr)
+        print_report(results.notes)
         print_json(results.to_dict())
     else:
         _print_results(results, options.slices)
 
 
 def _print_results(results: "Results", sliced: str | None) -> None:
-    """The paper's metrics and the others have a table each, so that both fit a terminal."""
+    """The paper's metrics come first, apart from the others."""
     labels, about = results.labels, results.about
     for metrics in (PAPER_METRICS, [name for name in labels if name not in PAPER_METRICS]):
-        print_table(["Method", *(f">{labels[name]}" for name in metrics)], results.cells(metrics))
-        print()
+        print_figures(["Method", *(labels[name] for name in metrics)], results.cells(metrics))
     if sliced:
-        slices = [f">{each['name']} ({each['users']:,})" for each in results.rows[0]["slices"]]
+        slices = [f"{each['name']} ({each['users']:,})" for each in results.rows[0]["slices"]]
         cells = [[row["label"], *(f"{each[sliced]:.4f}" for each in row["slices"])] for row in results.rows]
-        print_table([f"{labels[sliced]}, by history size (users)", *slices], cells)
-        print()
-    used = [f"{name} {about['settings'][name]}" for name in ("aspects", "n", "sample", "seed")]
-    data = f"{about['data']} ({about['fingerprint']}): {results.protocol}, "
-    data += ", ".join(each for each in used if not each.endswith("None")) + f". TasteWheel {about['version']}."
+        print_figures([f"{labels[sliced]}, by history size (users)", *slices], cells)
+    settings = about["settings"]
+    used = [f"{name} {settings[name]}" for name in ("aspects", "n", "sample", "seed") if settings[name] is not None]
+    protocol = ", ".join([results.protocol, *used])
+    data = f"{about['data']} ({about['fingerprint']}): {protocol}. TasteWheel {about['version']}."
     print(plain_text("\n".join([*results.notes, results.legend, data])))
 
 
@@ -96,9 +97,8 @@ def _export_split(options: argparse.Namespace, settings: ExperimentSettings) -> 
     from core.evaluate import export_split
 
     with show_progress() as progress:
-        files = [
-            str(path) for path in export_split(open_model(options, progress), options.export_split, **dict(settings))
-        ]
+        paths = export_split(open_model(options, progress), options.export_split, **dict(settings))
+    files = list(map(str, paths))
     if options.json:
         print_json({"files": files})
     else:

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from dashboard.cli.flags import open_model
-from dashboard.cli.output import print_json, print_table, show_progress
-from dashboard.cli.reading import add_reading_flags, corrections, naming_flags, print_report
+from dashboard.cli.opening import open_model
+from dashboard.cli.output import print_json, print_report, print_table, show_progress
+from dashboard.cli.person import add_reading_flags, corrections, naming_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

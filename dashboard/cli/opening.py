@@ -1,18 +1,56 @@
-"""Opening the model that the app serves: flags win, and what was chosen on the Data page fills in the rest."""
+"""Opening the model that the flags name. For the app, what was chosen on the Data page fills in the rest."""
 
 import argparse
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.catalogue.source import Source
 from core.errors import TasteWheelError
+from core.evaluate.sweeps import by_name
 from core.progress import Progress
+from core.storage.outputs import spare_inputs
 from core.topics.settings import TopicSettings
 from dashboard.cli.flags import given
-from dashboard.cli.output import plain_text
+from dashboard.cli.output import print_report
 
 if TYPE_CHECKING:
     from core.model import Model
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Modules live as long as the process, so the garbage collector need not search them, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def open_model(options: argparse.Namespace, progress: Progress) -> "Model":
+    """The model, with lines on standard error that say how its data was read and what was dropped."""
+    with importing():
+        from core import load
+
+    model = load(progress=progress, **given(options, Source, TopicSettings))
+    _spare_inputs(options, model.source)
+    print_report(model.catalogue.about.report)
+    return model
+
+
+def _spare_inputs(options: argparse.Namespace, source: Source) -> None:
+    """Any file that another flag names is an input, so a new flag is safe without being listed here."""
+    values = {name: value if isinstance(value, list) else [value] for name, value in vars(options).items()}
+    outputs = filter(None, [*values.pop("output", ()), *values.pop("per_user", ())])
+    values["lists"] = list(by_name(values.get("lists", ())).values())
+    named = [value for each in values.values() for value in each if isinstance(value, str | Path)]
+    for output in outputs:
+        spare_inputs(Path(output), [*source.files(), *named])
 
 
 def open_served(options: argparse.Namespace, progress: Progress, local: bool) -> tuple["Model", str | None]:
@@ -26,7 +64,6 @@ def open_served(options: argparse.Namespace, progress: Progress, local: bool) ->
     from core.model import Model
     from dashboard.app import prepare
     from dashboard.building import is_large, open_large
-    from dashboard.cli.reading import print_report
     from dashboard.web.chosen import recall, reopen
 
     def open_with(source: Source, topics: dict[str, Any]) -> Model:
@@ -51,5 +88,5 @@ def open_served(options: argparse.Namespace, progress: Progress, local: bool) ->
     except TasteWheelError as error:
         trouble = f"What was chosen on the Data page could not be opened. {error}"
     model = open_with(flagged, {})
-    print(plain_text(trouble), file=sys.stderr)
+    print_report([trouble])
     return model, trouble

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ from core.progress import Progress
 
 _GAP = "   "
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_WIDTH_OF_A_FILE = 160
 
 
 def plain_text(text: str) -> str:
@@ -28,6 +30,12 @@ def print_any_text() -> None:
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
 
 
+def print_report(sentences: Iterable[str]) -> None:
+    """On standard error, so that it never mixes with the results."""
+    for sentence in sentences:
+        print(plain_text(sentence), file=sys.stderr)
+
+
 def print_json(value: Any) -> None:
     sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
 
@@ -38,9 +46,9 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str
     from rich.console import Console
     from rich.text import Text
 
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)
+    console = Console(markup=False, emoji=False, highlight=False, width=_page_width())
     table = [[column.lstrip(">") for column in columns], *([plain_text(str(cell)) for cell in row] for row in rows)]
-    widths = [max(map(cell_len, cells)) for cells in zip(*table, strict=True)]
+    widths = _widths(table)
     gaps = len(_GAP) * (len(columns) - 1)
     while sum(widths) + gaps > console.width and max(widths) > 2:
         widths[widths.index(max(widths))] -= 1
@@ -62,6 +70,31 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], note: str
     print("\n".join(["─" * (sum(widths) + gaps), *map(row_text, table[1:])]))
     if note:
         console.print(f"\n{plain_text(note)}")
+
+
+def print_figures(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Rows of a name and its figures, in as many tables as the page's width needs. A blank line follows each."""
+    name_width, *widths = _widths([columns, *rows])
+    room = max(_page_width() - name_width, _page_width() // 2)
+    tables: list[list[int]] = [[]]
+    for place in range(len(widths)):
+        if tables[-1] and sum(widths[each] + len(_GAP) for each in (*tables[-1], place)) > room:
+            tables.append([])
+        tables[-1].append(place)
+    for places in tables:
+        headings = [columns[0], *(f">{columns[1 + place]}" for place in places)]
+        print_table(headings, ([name, *(figures[place] for place in places)] for name, *figures in rows))
+        print()
+
+
+def _widths(lines: Sequence[Sequence[str]]) -> list[int]:
+    from rich.cells import cell_len
+
+    return [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+
+
+def _page_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OF_A_FILE
 
 
 @contextmanager

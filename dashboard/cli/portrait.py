@@ -1,11 +1,12 @@
-"""``tastewheel portrait``."""
+"""Describe a person's taste in a sentence, with their directors, decades and blind spots."""
 
 import argparse
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from dashboard.cli.flags import add_person_flags, find_person, open_model
+from dashboard.cli.opening import open_model
 from dashboard.cli.output import print_json, print_table, show_progress
+from dashboard.cli.person import add_person_flags, find_person
 
 if TYPE_CHECKING:
     from core.portrait.facets import Part

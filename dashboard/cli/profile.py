@@ -4,8 +4,10 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 from core.profile.settings import ProfileSettings
-from dashboard.cli.flags import add_person_flags, add_settings, find_person, given, open_model
+from dashboard.cli.flags import add_settings, given
+from dashboard.cli.opening import open_model
 from dashboard.cli.output import print_json, print_table, show_progress
+from dashboard.cli.person import add_person_flags, find_person
 
 if TYPE_CHECKING:
     from core.catalogue.catalogue import Catalogue

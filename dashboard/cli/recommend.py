@@ -9,8 +9,10 @@ from core.profile.settings import ProfileSettings
 from core.recommend.filters import Filters
 from core.recommend.methods.registry import MethodSettings
 from core.recommend.settings import SAVED, ListSettings
-from dashboard.cli.flags import add_person_flags, add_settings, find_person, given, open_model
+from dashboard.cli.flags import add_settings, given
+from dashboard.cli.opening import open_model
 from dashboard.cli.output import print_json, print_table, show_progress
+from dashboard.cli.person import add_person_flags, find_person, read_history
 
 if TYPE_CHECKING:
     from core.model import Model
@@ -55,11 +57,11 @@ def run(options: argparse.Namespace) -> None:
     with show_progress() as progress:
         model = open_model(options, progress)
         person = find_person(options, model)
-        partner = find_person(argparse.Namespace(user=options.with_user, history=options.with_), model)
+        partner = options.with_user if options.with_ is None else read_history(model, options.with_)
         request: dict[str, Any] = {name: getattr(options, name) for name in _REQUEST}
         request.update(with_=partner, like=tuple(options.like))
         if options.among not in (None, SAVED):
-            request["among"] = find_person(argparse.Namespace(history=options.among), model)
+            request["among"] = read_history(model, options.among)
         found = model.recommend(person, options.topic, options.boost, options.mute, **request, **settings)
     if options.json:
         print_json({"items": [_as_json(film) for film in found]})
@@ -103,7 +105,7 @@ def _write_all(options: argparse.Namespace) -> None:
         raise TasteWheelError("--all-users and --output go together.")
     settings = given(options, MethodSettings, ListSettings)
     steered = any(getattr(options, name) for name in ("topic", "boost", "mute", "with_", "with_user", *_REQUEST))
-    if steered or given(options, Filters) or settings.pop("intents", "counts") != "counts":
+    if steered or given(options, Filters, ProfileSettings) or settings.pop("intents", "counts") != "counts":
         raise TasteWheelError("--all-users writes plain lists. Topics, filters and the wheel's weights need --user.")
     write = table_writer(options.output)
     with show_progress() as progress:

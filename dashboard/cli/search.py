@@ -2,7 +2,7 @@
 
 import argparse
 
-from dashboard.cli.flags import open_model
+from dashboard.cli.opening import open_model
 from dashboard.cli.output import print_json, print_table, show_progress
 
 _FLAGS = {"film": "like"}

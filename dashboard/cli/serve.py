@@ -3,7 +3,6 @@
 import argparse
 import errno
 import socket
-import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
@@ -11,9 +10,8 @@ from typing import TYPE_CHECKING
 
 from core.errors import TasteWheelError
 from core.progress import silent
-from dashboard.cli.flags import importing
-from dashboard.cli.opening import open_served
-from dashboard.cli.output import plain_text, show_progress
+from dashboard.cli.opening import importing, open_served
+from dashboard.cli.output import plain_text, print_report, show_progress
 
 if TYPE_CHECKING:
     from dashboard.web.owner import Owner
@@ -66,7 +64,7 @@ def _owner(has_localhost: bool) -> "Owner | None":
     try:
         return Owner(has_localhost)
     except OSError as error:
-        print(plain_text(f"Profiles stay in the browser, as the data folder cannot be used: {error}"), file=sys.stderr)
+        print_report([f"Profiles stay in the browser, as the data folder cannot be used: {error}"])
         return None
 
 

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from dashboard.cli.flags import open_model
+from dashboard.cli.opening import open_model
 from dashboard.cli.output import print_json, print_table, show_progress
 
 if TYPE_CHECKING:
@@ -30,17 +30,18 @@ def run(options: argparse.Namespace) -> None:
     theme_rows = [_theme(model, theme) for theme in theme_ids]
     about = model.catalogue.about
     count = f">{about.nouns.capitalize()}"
+    note = "" if (theme_rows if options.themes else topic_rows) else "No tag contains this text."
     if options.json:
         print_json({"themes": theme_rows, "topics": topic_rows, "report": about.report})
     elif options.themes:
         lines = [(row["id"], row["name"], row["items"], *_examples(model, row["id"])) for row in theme_rows]
-        print_table([">Id", "Theme", count, "First topics", "Most central"], lines)
+        print_table([">Id", "Theme", count, "First topics", "Most central"], lines, note)
     else:
         names = topics.themes.names
         rows = [
             (row["id"], row["name"], row["items"], names[row["theme"]], ", ".join(row["tags"])) for row in topic_rows
         ]
-        print_table([">Id", "Topic", count, "Theme", "Tags"], rows)
+        print_table([">Id", "Topic", count, "Theme", "Tags"], rows, note)
 
 
 def _topic(model: "Model", topic: int) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def set_up(comparison: ShownComparison, visit: Visit, rounds: str | None) -> dic
     values = {name: address.all(name) for name in (*of_sides, *_SHARED)}
     values |= {name.replace("_", "-"): value for name, value in study}
     token = base64.urlsafe_b64encode(urlencode(values, doseq=True).encode()).decode().rstrip("=")
-    BlindTest(visit, token)
+    BlindTest(visit, token)  # refuses two sides that are the same
     return {"set": dict.fromkeys([*of_sides, "film", "seed", "trial", "picks"]) | {"blind": token}}
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from core import __version__
-from core.evaluate.comparison import LONGEST, Comparison, Side, source_of
+from core.evaluate.comparison import LONGEST, Comparison, Side
+from core.evaluate.variants import source_of
 from core.figures.coverage import Aspect
 from core.recommend.methods.method import Method
 from core.recommend.methods.precomputed import Precomputed
@@ -80,9 +81,8 @@ class ShownComparison(Comparison):
     def to_csv(self) -> str:
         """A row for each listed film, or one for a side without any, with the page's figures and settings."""
         visit, metrics, parameters = self.visit, self.metrics(), list(parameter_fields())
-        names = ["intents_met" if metric.name == "intents" else metric.name for metric in metrics]
         shared = {
-            **{f"ease_{name}": metric.ease for name, metric in zip(names, metrics, strict=True)},
+            **{f"ease_{metric.name}": metric.ease for metric in metrics},
             "themes": "|".join(each.tag for each in visit.selected_themes.values()),
             "topics": "|".join(each.tag for each in visit.selection.values()),
             "user": visit.person.user,
@@ -96,6 +96,7 @@ class ShownComparison(Comparison):
             films = self._film_cells(side) or [(None,) * len(_OF_A_FILM)]
             rows += [[side.name, *film, *settings, *figures, *shared.values()] for film in films]
         settable = (name.strip("_") for name in parameters)
+        names = (metric.name for metric in metrics)
         return csv_text(["side", *_OF_A_FILM, "method", *settable, *names, *shared], rows)
 
     def _film_cells(self, side: Side) -> list[tuple[Any, ...]]:

@@ -1,24 +1,20 @@
-"""The form on Experiments: its fields as settings, and the files that come with it."""
+"""The form on Experiments: its fields and files as settings."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import parse_qs, urlencode
 
 from pydantic import Field
-from xxhash import xxh3_128_hexdigest
 
 from core.errors import TasteWheelError
-from core.evaluate.runs import list_runs
 from core.evaluate.settings import ExperimentSettings
+from core.evaluate.sweeps import by_name
 from core.recommend.methods.registry import METHODS, owner_of, parameter_fields
 from core.settings import Settings
-from core.storage.atomic import write_whole
-from core.storage.folders import data_folder, writable_data_folder
-from core.storage.keys import fingerprint
+from dashboard.components.experiment_uploads import keeping
 from dashboard.web.address import Address
 from dashboard.web.uploads import Uploaded, decoded
 
@@ -27,10 +23,8 @@ OWN = "own"
 OWN_LISTS = "@lists"
 """The form's baseline or base for the first file of lists."""
 
-_UPLOADS = "experiment-files"
 _OF_SPLIT = {"random": {"folds", "first-folds"}, "time": {"test-share"}, "last": {"test-share", "latest"}}
 _OF_TUNING = {"at-least", "budget"}
-_LONGEST_NAME = 60
 
 
 class _File(Uploaded):
@@ -85,22 +79,21 @@ def read_form(values: dict[str, Any]) -> Iterator[ExperimentSettings]:
         fields["split"] = [split]
     elif not {"train", "test"} <= {file.field for file in files}:
         raise TasteWheelError("Your own split needs two files. Choose one of training ratings and one of test ratings.")
-    places = [(file.field, _place(file.name, data), data) for file, data in zip(files, decoded(files), strict=True)]
-    new = {path.parent for _, path, _ in places if not path.exists()}
-    try:
-        for field, path, data in places:
-            (writable_data_folder(_UPLOADS) / path.parent.name).mkdir(exist_ok=True)
-            write_whole(path, data)
-            fields.setdefault(field, []).append(f"{_method_name(path)}={path}" if field == "lists" else str(path))
+    with keeping([file.name for file in files], decoded(files)) as paths:
+        for file, path in zip(files, paths, strict=True):
+            value = f"{_method_name(path)}={path}" if file.field == "lists" else str(path)
+            fields.setdefault(file.field, []).append(value)
         yield _settings(fields)
-    except BaseException:
-        for folder in new:
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
+
+
+def _method_name(path: Path) -> str:
+    stem = Path(path.name.removesuffix(".gz")).stem
+    name = re.sub("[^A-Za-z0-9]+", "-", stem).strip("-") or "lists"
+    return f"my-{name}" if name.lower() in METHODS else name
 
 
 def _settings(fields: dict[str, list[str]]) -> ExperimentSettings:
-    own = [pair.partition("=")[0] for pair in fields.get("lists", ())]
+    own = list(by_name(fields.get("lists", ())))
     for name in fields.keys() & {"baseline", "base"}:
         if OWN_LISTS in fields[name] and not own:
             raise TasteWheelError(f"To have your own lists as the {name}, choose a file of them.")
@@ -110,28 +103,3 @@ def _settings(fields: dict[str, list[str]]) -> ExperimentSettings:
         if "relevance" in method.parameters and not settings.relevance:
             raise TasteWheelError(f"{method.label} needs a source of relevance. Tick at least one.")
     return settings
-
-
-def _place(name: str, data: bytes) -> Path:
-    """The same file has the same place, so that the same experiment has the same record."""
-    safe = re.sub(r"[^\w.-]+", "-", PurePosixPath(name).name)[-_LONGEST_NAME:].lstrip(".-") or "file.csv"
-    return (data_folder(_UPLOADS) / fingerprint(safe, xxh3_128_hexdigest(data))[:16] / safe).resolve()
-
-
-def _method_name(path: Path) -> str:
-    stem = Path(path.name.removesuffix(".gz")).stem
-    name = re.sub("[^A-Za-z0-9]+", "-", stem).strip("-") or "lists"
-    return f"my-{name}" if name.lower() in METHODS else name
-
-
-def forget_files(about: dict[str, Any]) -> None:
-    """Delete the uploads of a deleted run, unless another run has them too."""
-    kept = {folder for run in list_runs() for folder in _uploads(run.about)}
-    for folder in _uploads(about) - kept:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _uploads(about: dict[str, Any]) -> set[Path]:
-    settings, home = about["settings"], data_folder(_UPLOADS).resolve()
-    paths = [settings["train"], settings["test"], *(pair.partition("=")[2] for pair in settings.get("lists", ()))]
-    return {folder for path in paths if path and (folder := Path(path).resolve().parent).parent == home}

@@ -12,6 +12,7 @@ from core.evaluate.settings import ExperimentSettings
 from core.evaluate.sharing import with_named_data, without_folders
 from core.recommend.methods.precomputed import Precomputed
 from core.recommend.methods.registry import FILES, METHODS
+from dashboard.components.run_words import own_names
 
 _ALWAYS_SAID = ("methods", "seed")
 _CHECKOUT = Path(__file__).resolve().parents[2]
@@ -56,8 +57,7 @@ def _plugged_in(about: dict[str, Any]) -> list[str]:
     """The run's methods that are neither built in nor named by its own settings."""
     settings = about["settings"]
     named = dict.fromkeys([*settings["methods"], *settings.get("base", ()), settings["baseline"].lower()])
-    own = [*(pair.partition("=")[0] for pair in settings.get("lists", ())), *about["recommenders"]]
-    known = {*map(str.lower, own), *(name for name, method in METHODS.items() if method.built_in)}
+    known = {*map(str.lower, own_names(about)), *(name for name, method in METHODS.items() if method.built_in)}
     return [name for name in named if name not in known]
 
 

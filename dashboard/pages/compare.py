@@ -9,7 +9,7 @@ from dash import html
 from core.catalogue.titles import title_key
 from core.errors import TasteWheelError
 from core.evaluate.blind import MOST_ROUNDS
-from core.evaluate.comparison import LONGEST
+from core.evaluate.comparison import LONGEST, Why
 from core.evaluate.held_out import fit_held_out, held_out, is_quick
 from core.evaluate.metrics import LABELS, LOWER_IS_BETTER, Judge
 from core.figures.coverage import SIDE_COLOURS, coverage_figure
@@ -34,8 +34,10 @@ from dashboard.web.visit import Visit
 
 _JOB = "held-out"
 _LABELLED = ("head", "lists", "figures", "why", "neighbours")
-_CHIPS = _MOST_OPTIONS = 8
-_FEW_REASONS, _MANY_REASONS = 6, 100
+_CHIPS = 8
+_MOST_OPTIONS = 8
+_FEW_REASONS = 6
+_MANY_REASONS = 100
 
 
 def _in_mode(visit: Visit) -> tuple[Visit, bool]:
@@ -65,6 +67,21 @@ def _asked_for(visit: Visit, name: str, among: np.ndarray) -> int | None:
     return item if item is not None and among[item] else None
 
 
+def _explained_film(visit: Visit, comparison: ShownComparison) -> int | None:
+    """The one that was asked for, or else the first of the right list, or of the left."""
+    asked = _asked_for(visit, "film", comparison.steered.candidates())
+    firsts = (side.films[0].item for side in reversed(comparison.sides) if side.films)
+    return next(firsts, None) if asked is None else asked
+
+
+def _shown_seed(visit: Visit, comparison: ShownComparison, whys: list[Why]) -> int:
+    """The seen film that was asked for, or else the explained film's first reason, or any seed."""
+    batch = comparison.steered.batch
+    asked = _asked_for(visit, "seed", ~batch.unseen[0])
+    reasons = (seen for why in reversed(whys) if why.found for seen in why.found.reasons)
+    return next(reasons, int(batch.seeds.indices[0])) if asked is None else asked
+
+
 def view(visit: Visit) -> View:
     return _blind_view(visit) if visit.address.get("blind") else _labelled_view(visit)
 
@@ -79,22 +96,13 @@ def _labelled_view(visit: Visit) -> View:
     job = visit.job(_JOB)
     visit, waiting = _in_mode(visit)
     comparison = ShownComparison(visit)
-    steered, sides = comparison.steered, comparison.sides
-    film = _asked_for(visit, "film", steered.candidates())
-    if film is None:
-        film = next((side.films[0].item for side in reversed(sides) if side.films), None)
+    sides = comparison.sides
+    film = _explained_film(visit, comparison)
     whys = [] if film is None else [comparison.why(side, film) for side in sides]
-    seed = _asked_for(visit, "seed", ~steered.batch.unseen[0])
-    if seed is None:
-        reasons = [seen for each in reversed(whys) if each.found for seen in each.found.reasons]
-        seed = [*reasons, int(steered.batch.seeds.indices[0])][0]
-
-    cards = [recommended_cards(visit, side.name, side.films) for side in sides]
-    explained, (seed_card,) = (
-        film_cards(visit, "why", [] if film is None else [film]),
-        film_cards(visit, "seed", [seed]),
-    )
-    strongest, coverage = visit.wheel.order[:_CHIPS].tolist(), comparison.coverage()
+    seed = _shown_seed(visit, comparison, whys)
+    strongest = visit.wheel.order[:_CHIPS].tolist()
+    chips = [topic for topic in visit.selection if topic not in strongest] + strongest
+    coverage = comparison.coverage()
     regions = blocks(
         "compare.html",
         visit=visit,
@@ -106,19 +114,19 @@ def _labelled_view(visit: Visit) -> View:
         default_methods=DEFAULT_METHODS,
         longest=LONGEST,
         most_rounds=MOST_ROUNDS,
-        topics=[Topic(visit, topic) for topic in [t for t in visit.selection if t not in strongest] + strongest],
+        topics=[Topic(visit, topic) for topic in chips],
         waiting=waiting,
         job=job,
-        cards=cards,
-        labels=LABELS | {"intents": "Intents met"},
+        cards=[recommended_cards(visit, side.name, side.films) for side in sides],
+        labels=LABELS | {"intents_met": "Intents met"},
         lower_is_better=LOWER_IS_BETTER,
         coverage=coverage,
-        film=explained[0] if explained else None,
+        film=None if film is None else film_cards(visit, "why", [film])[0],
         whys=whys,
         sums={"decimals": decimals, "terms": term_steps, "contributions": contributions},
         decimals=decimals,
         most_reasons=_MANY_REASONS if visit.address.get("reasons") == "more" else _FEW_REASONS,
-        seed=seed_card,
+        seed=film_cards(visit, "seed", [seed])[0],
         neighbourhoods=neighbourhoods(comparison, seed, film),
     )
     theme = visit.browser.theme
@@ -129,8 +137,9 @@ def _labelled_view(visit: Visit) -> View:
 def search_seeds(visit: Visit, text: str) -> str:
     """The seen films whose title holds the text, best liked first."""
     visit, _ = _in_mode(visit)
-    history, titles, typed = visit.person.history, visit.model.catalogue.titles, text.casefold()
-    liked, key = history.items[np.argsort(-history.ratings, kind="stable")].tolist(), title_key(text)
+    history, titles = visit.person.history, visit.model.catalogue.titles
+    typed, key = text.casefold(), title_key(text)
+    liked = history.items[np.argsort(-history.ratings, kind="stable")].tolist()
     found = [item for item in liked if typed in titles[item].casefold() or (key and key in title_key(titles[item]))]
     found.sort(key=lambda item: titles[item].casefold() != typed)
     return ui.comparison.seed_options(film_cards(visit, "option", found[:_MOST_OPTIONS]), visit.about)

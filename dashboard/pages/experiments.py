@@ -1,6 +1,5 @@
 """Experiments: start one, and read the runs that this page or the command line has saved."""
 
-import time
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -14,17 +13,17 @@ from core.evaluate.metrics import LABELS, LOWER_IS_BETTER, METRICS, PAPER_METRIC
 from core.evaluate.neighbourhoods import PEOPLE, QUALITIES
 from core.evaluate.results import verdict
 from core.evaluate.runs import LONGEST_NAME, Run, cancel_run, delete_run, list_runs, open_run, rename_run
-from core.evaluate.settings import ExperimentSettings, protocol_in_words
+from core.evaluate.settings import ExperimentSettings
 from core.evaluate.sharing import with_named_data, without_folders
 from core.figures.experiments import dashes, margin
 from core.figures.style import THEMES
 from core.history.exports import MOST_UPLOAD_BYTES
 from core.recommend.methods import ease
-from core.recommend.methods.method import NeighbourhoodMethod
 from core.recommend.methods.registry import DEFAULT, METHODS, bases
 from core.recommend.settings import RelevanceName
-from dashboard.components import experiment_form, experiments, repeating
-from dashboard.components.experiment_files import per_user_download, results_download, split_download
+from dashboard.components import experiment_form, experiment_jobs, repeating, run_words
+from dashboard.components.experiment_downloads import per_user_download, results_download, split_download
+from dashboard.components.experiment_uploads import forget_uploads
 from dashboard.components.findings import PANELS, Axes, Findings
 from dashboard.web.address import Address
 from dashboard.web.page import Page, View, graph, region
@@ -40,7 +39,7 @@ def view(visit: Visit) -> View:
     axes, theme = visit.address.settings(Axes), THEMES[visit.browser.theme]
     job = visit.job(_JOB)  # before the runs are read, so that the last poll sees the results
     working = bool(job and job.running)
-    runs = [_public(run) for run in list_runs() if _is_here(visit, run)] if not visit.site.local else list_runs()
+    runs = list_runs() if visit.site.local else [_public(run) for run in list_runs() if _is_here(visit, run)]
     wanted = visit.address.get("run") or (runs[0].id if runs else None)
     own_job = bool(job and wanted and job.title.endswith(wanted))
     run = next((run for run in runs if run.id == wanted), None)
@@ -60,8 +59,8 @@ def view(visit: Visit) -> View:
         here=run and visit.site.local and _is_here(visit, run),
         results=results,
         findings=findings,
-        neighbourhoods=run and experiments.measured_neighbourhoods(run),
-        has_neighbourhoods=[name for name, method in METHODS.items() if isinstance(method, NeighbourhoodMethod)],
+        neighbourhoods=run and experiment_jobs.measured_neighbourhoods(run),
+        has_neighbourhoods=run and experiment_jobs.with_neighbourhoods(run),
         defaults=Axes(),
         form=_form(visit) if visit.site.local else None,
         qualities=QUALITIES,
@@ -71,10 +70,8 @@ def view(visit: Visit) -> View:
         verdict=verdict,
         margin=margin,
         dashes=dashes,
-        words=experiments,
+        words=run_words,
         repeating=repeating,
-        protocol=protocol_in_words,
-        date=lambda seconds: time.strftime("%d %b %Y, %H:%M", time.localtime(seconds)).lstrip("0"),
     )
     figures = findings.figures(visit.narrow) if findings else {}
     return View(regions, figures, refresh=1 if working or any(run.status == "running" for run in runs) else None)
@@ -102,11 +99,8 @@ def _first_methods() -> list[str]:
 
 def _is_here(visit: Visit, run: Run) -> bool:
     """Whether the run is of the data and the topics that this server shows."""
-    model, about = visit.model, run.about
-    return about["fingerprint"] == model.fingerprint and about["topics"] in (
-        None,
-        model.settings.model_dump(mode="json"),
-    )
+    topics = visit.model.settings.model_dump(mode="json")
+    return run.about["fingerprint"] == visit.model.fingerprint and run.about["topics"] in (None, topics)
 
 
 def _public(run: Run) -> Run:
@@ -118,7 +112,7 @@ def _start(visit: Visit, settings: ExperimentSettings, run_id: str | None = None
     model = visit.model
     experiment = Experiment(model, settings)
     name = run_id if run_id and not experiment.repeatable else experiment.id
-    work = experiments.run_experiment, model.source, model.settings, name, settings
+    work = experiment_jobs.run_experiment, model.source, model.settings, name, settings
     visit.site.jobs.start(_JOB, f"Experiment {name}", *work)
     return {"set": {"run": name}}
 
@@ -156,9 +150,8 @@ def _resume(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
 
 def _measure(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     run, model = _continued(visit, values), visit.model
-    visit.site.jobs.start(
-        _JOB, _measuring(run.id), experiments.measure_neighbourhoods, model.source, model.settings, run
-    )
+    work = experiment_jobs.measure_neighbourhoods, model.source, model.settings, run
+    visit.site.jobs.start(_JOB, _measuring(run.id), *work)
     return {"set": {"run": run.id}}
 
 
@@ -190,10 +183,10 @@ def _delete(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
         raise TasteWheelError(f"Wait for “{job.title}” to end, or cancel it.")
     delete_run(run.id)
     visit.site.jobs.forget(_JOB)
-    experiments.forget_neighbourhoods(run)
+    experiment_jobs.forget_neighbourhoods(run)
     if not (job and job.running):  # it may read the same files, and have no record yet
-        experiment_form.forget_files(run.about)
-    return {"set": {"run": None}, "notice": f"“{experiments.title(run)}” is deleted."}
+        forget_uploads(run.about)
+    return {"set": {"run": None}, "notice": f"“{run_words.title(run)}” is deleted."}
 
 
 def _download(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:

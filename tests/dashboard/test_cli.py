@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from core.tables.export import csv_text, table_writer
-from dashboard.cli import main
+from dashboard.cli import main, parse
 
 
 @pytest.fixture
@@ -25,11 +25,23 @@ def test_topics_share_out_the_tags(run, starter):
     assert sorted(tag for topic in topics for tag in topic["tags"]) == starter.topics.tags.names
     assert all(topic["name"] == topic["tags"][0] for topic in topics)
     assert "safecracking" in run("topics", "--search", "safecrack")
+    assert "No tag contains" in run("topics", "--search", "zzzz")
 
 
 def test_flags_may_stand_before_or_after_the_command(run):
     assert len(run("--n-topics", 40, "topics", "--json")["topics"]) == 40
     assert len(run("topics", "--n-topics", 40, "--json")["topics"]) == 40
+
+
+def test_a_command_s_flag_is_not_taken_for_the_start_of_a_common_one():
+    assert parse(["recommend", "--user", "4", "--n", "5"]).n == "5"
+
+
+def test_a_shortened_flag_is_refused_in_one_line(capsys):
+    with pytest.raises(SystemExit):
+        parse(["evaluate", "--plug", "mine.py"])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "--plug mine.py" in line
 
 
 def test_a_profile_brackets_the_exact_value(run):
@@ -78,6 +90,7 @@ def test_exported_text_is_never_a_formula(tmp_path):
         ("recommend --all-users", "--output"),
         ("recommend --all-users --output lists.xlsx", ".csv or .parquet"),
         ("recommend --all-users --output lists.csv --topic heist", "plain lists"),
+        ("recommend --all-users --output lists.csv --coverage 1", "plain lists"),
         ("--port 99999", "Cannot listen"),
     ],
 )

@@ -18,7 +18,7 @@ from core.evaluate.runs import list_runs, open_run
 from core.evaluate.sharing import without_folders
 from core.recommend.methods import registry
 from dashboard.cli import main
-from dashboard.components import experiment_files, repeating
+from dashboard.components import experiment_downloads, repeating
 from tests.dashboard.made_up import WaitingJobs, client_of, made_up
 
 
@@ -91,7 +91,7 @@ def test_a_refused_upload_is_named_and_not_kept(lab, empty_home, monkeypatch):
     error = lab.submit("methods=ib&first-folds=1", ("lists", "als.csv", b"user,film\n"))["error"]
     assert "als.csv" in error and str(empty_home) not in error
     assert not list(empty_home.glob("experiment-files/*"))
-    monkeypatch.setattr(experiment_files, "MOST_SPLIT_ROWS", 1000)
+    monkeypatch.setattr(experiment_downloads, "MOST_SPLIT_ROWS", 1000)
     assert "--export-split" in lab.submit("only=split")["error"]
 
 

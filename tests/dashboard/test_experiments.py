@@ -20,7 +20,7 @@ from core.topics.settings import TopicSettings
 from dashboard.app import create_app
 from dashboard.cli import parse
 from dashboard.cli.flags import given
-from dashboard.components.experiments import measure_neighbourhoods
+from dashboard.components.experiment_jobs import measure_neighbourhoods
 from dashboard.components.repeating import command
 from dashboard.web.site import Site
 
@@ -202,7 +202,7 @@ def test_another_programs_run_is_followed_and_can_be_cancelled(client, show, fin
 
 
 def test_measured_neighbourhoods_stay_with_their_run(show, record, finished):
-    name = record(settings=finished.about["settings"] | {"methods": ["ib"]})
+    name = record(settings=finished.about["settings"] | {"methods": ["ib", "a-plug-in-of-another-process"]})
     assert "Measure the neighbourhoods" in show("/experiments")["regions"]["experiments-neighbourhoods"]
     measure_neighbourhoods(Source(), TopicSettings(), open_run(name), core.progress.silent)
     shown = re.findall(r">([\d.]+)</td>", show("/experiments")["regions"]["experiments-neighbourhoods"])

@@ -1,6 +1,7 @@
 """Commands spare their inputs, write whole files, and end in a message where the machine falls short."""
 
 import io
+import re
 import sys
 from pathlib import Path
 from unittest.mock import Mock
@@ -10,11 +11,13 @@ import pytest
 import core
 from benchmarks.callback import CALLBACK, page_reply, page_request
 from core.errors import OUT_OF_MEMORY
+from core.evaluate.metrics import LABELS
 from core.evaluate.settings import ExperimentSettings
 from dashboard import shell
 from dashboard.app import create_app
 from dashboard.cli import main
-from dashboard.components.experiments import run_experiment
+from dashboard.cli.output import print_figures
+from dashboard.components.experiment_jobs import run_experiment
 from dashboard.web.site import Site
 
 RATINGS = "user,item,rating,genres\n" + "".join(f"{u},{i},4,g{i % 2}\n" for u in range(9) for i in range(u, u + 6))
@@ -63,10 +66,34 @@ def test_a_full_disk_leaves_the_old_file_and_a_new_one_keeps_its_permissions(dat
     assert ("tabular" in output.read_text(), output.stat().st_mode & 0o777) == (True, 0o600)
 
 
-def test_output_is_whole_whatever_the_code_page(data, monkeypatch):
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
-    assert main([*EVALUATE, f"--data={data}"]) == 0
-    assert "α-nDCG" in sys.stdout.buffer.getvalue().decode()
+def printed(monkeypatch, command, encoding="utf-8", terminal=False):
+    stream = io.BytesIO()
+    stream.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(stream, encoding))
+    assert main(command) == 0
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(("terminal", "heading"), [(False, "α-nDCG"), (True, "?-nDCG")])
+def test_a_code_page_without_alpha_does_not_stop_the_output(data, monkeypatch, terminal, heading):
+    assert heading.encode() in printed(monkeypatch, [*EVALUATE, f"--data={data}"], "cp1252", terminal)
+
+
+@pytest.mark.parametrize("width", [50, 80, 200])
+def test_figures_stay_whole_and_in_line_on_any_terminal(data, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    command = [*EVALUATE, "--methods=ib,ia-ib-wb", f"--data={data}"]
+    text = re.sub(r"\x1b\[\d*m", "", printed(monkeypatch, command, terminal=True).decode())
+    *tables, _ = text.split("\n\n")
+    assert len(re.findall(r"\d\.\d{4}\b", text)) == 3 * len(LABELS)
+    assert all(label in text for label in LABELS.values())
+    assert max(len(line) for table in tables for line in table.splitlines()) <= width
+
+
+def test_figures_line_up_with_and_without_a_mark(capsys):
+    print_figures(["Method", "Precision"], [["IB", "0.1000 "], ["EASE", "0.2000+"]])
+    *_, one, other, _ = capsys.readouterr().out.splitlines()
+    assert one.index(".") == other.index(".")
 
 
 def test_a_home_that_cannot_be_written_breaks_no_page_and_no_command(data, monkeypatch):

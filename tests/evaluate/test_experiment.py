@@ -32,8 +32,8 @@ def popularity(train):
     return lambda histories: np.tile((train > 0).sum(axis=0) - 1000.0, (histories.shape[0], 1))
 
 
-def test_precision_and_coverage_are_those_of_a_plain_loop(tiny):
-    ratings, means, covered = tiny.catalogue.ratings.copy(), [], []
+def test_precision_coverage_and_gini_are_those_of_a_plain_loop(tiny):
+    ratings, means, covered, uneven = tiny.catalogue.ratings.copy(), [], [], []
     ratings.data[ratings.indices == 0] = 0  # the film without a genre
     ratings.eliminate_zeros()
     for fold in range(3):
@@ -42,8 +42,10 @@ def test_precision_and_coverage_are_those_of_a_plain_loop(tiny):
         lists = [[i for i in np.argsort(-counts, kind="stable") if counts[i] and not train[u, i]][:5] for u in users]
         means.append(np.mean([(test[u, items] >= 4).sum() / 5 for u, items in zip(users, lists, strict=True)]))
         covered.append(len(set().union(*lists)) / len(set(ratings.indices)))
+        places = np.array([sum(film in items for items in lists) for film in set(ratings.indices)])
+        uneven.append(np.abs(places - places[:, None]).mean() / places.mean() / 2)
     (row,) = evaluate(tiny, methods="popular", folds=3, seed=4, n=5).rows
-    assert (row["precision"], row["coverage"]) == pytest.approx((np.mean(means), np.mean(covered)))
+    assert [row["precision"], row["coverage"], row["gini"]] == pytest.approx(np.mean([means, covered, uneven], axis=1))
     assert row["intervals"]["precision"][0] < row["precision"] < row["intervals"]["precision"][1]
 
 
@@ -127,7 +129,7 @@ def test_parts_are_not_reused_for_other_settings_data_or_code(tiny, tiny_folder,
 
 
 def test_an_own_recommender_is_measured_alike_and_never_served_stale(tiny):
-    results = evaluate(tiny, {"mine": popularity}, methods="popular", folds=2)
+    results = evaluate(tiny, {"mine": popularity}, methods="mine,popular", folds=2)
     assert [results.row("mine")[m] for m in METRICS] == [results.row("popular")[m] for m in METRICS]
     silent = {"mine": lambda train: lambda histories: np.full(histories.shape, -np.inf)}
     assert evaluate(tiny, silent, methods=[], folds=2).row("mine")["s_recall"] == 0
@@ -179,6 +181,7 @@ def test_the_recommender_in_the_docs(capsys):
         ({"constant": "mix.hedge"}, "equals sign"),
         ({"constant": "mix.edge=1"}, "Theirs are"),
         ({"latest": 1}, "needs --split last"),
+        ({"test_share": 0.5}, "needs --split time or last"),
         ({"train": "train.csv"}, "both files"),
         ({"train": "no.csv", "test": "none.csv"}, "no file"),
         ({"lists": "mine=no.csv"}, "no file"),
@@ -187,9 +190,6 @@ def test_the_recommender_in_the_docs(capsys):
         ({"intents": "profile", "aspects": "genres"}, "wheel weighs topics"),
         ({"fold": 2}, "no setting 'fold'"),
         ({"recommenders": {"ib": popularity}}, "built-in"),
-        ({"recommenders": {"mine": lambda train: None}}, "must return a function"),
-        ({"recommenders": {"mine": lambda train: lambda h: np.ones(3)}}, "scores of shape"),
-        ({"recommenders": {"mine": lambda train: lambda h: np.full(h.shape, np.nan)}}, "gave NaN"),
     ],
 )
 def test_bad_input_is_named(tiny, arguments, message):
@@ -197,9 +197,22 @@ def test_bad_input_is_named(tiny, arguments, message):
         evaluate(tiny, **arguments)
 
 
+@pytest.mark.parametrize(
+    ("recommender", "message"),
+    [
+        (lambda train: None, "must return a function"),
+        (lambda train: lambda histories: np.ones(3), "scores of shape"),
+        (lambda train: lambda histories: np.full(histories.shape, np.nan), "gave NaN"),
+    ],
+)
+def test_a_broken_recommender_is_named(tiny, recommender, message):
+    with pytest.raises(TasteWheelError, match=message):
+        evaluate(tiny, {"mine": recommender}, methods=[])
+
+
 def test_a_cluster_of_two_processes_gives_equal_results(tiny, empty_home, work):
     distributed = pytest.importorskip("distributed")
-    studies = [{"methods": "ib,ia-ib-wb,balanced", "b": "2,5", "folds": 2}, {"methods": "ib,mmr", "first_folds": 1}]
+    studies = [{"methods": "ib", "k": "2,5", "folds": 2}, {"methods": "ib,mmr", "first_folds": 1}]
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:

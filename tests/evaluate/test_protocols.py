@@ -80,6 +80,16 @@ def test_an_unusable_split_is_refused(tiny, tmp_path, test, message):
         evaluate(tiny, methods="ib", **files(tmp_path))
 
 
+def test_a_split_is_not_exported_onto_a_file(tiny, tiny_folder):
+    with pytest.raises(TasteWheelError, match="is a file"):
+        export_split(tiny, tiny_folder / "movies.csv")
+
+
+def test_the_share_that_is_held_out_is_said_as_it_was_given():
+    assert ExperimentSettings(split="time", test_share=0.004).protocol == "the latest 0.4% of all ratings"
+    assert ExperimentSettings(split="last", test_share=0.07).protocol == "each user's latest 7%"
+
+
 def test_a_split_by_time_needs_times(tiny):
     with pytest.raises(TasteWheelError, match="no times"):
         evaluate(core.load(replace(tiny.catalogue, times=None)), split="time")

@@ -1,4 +1,4 @@
-"""Experiments as the page starts them: the work of its jobs, and the words that tell runs apart."""
+"""The work of the jobs that Experiments starts, and the neighbourhoods that one of them saves."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,17 +11,13 @@ from core.evaluate.experiment import Experiment
 from core.evaluate.neighbourhoods import analyse_neighbourhoods
 from core.evaluate.runs import Run
 from core.evaluate.settings import ExperimentSettings
-from core.evaluate.sharing import without_folders
-from core.figures.experiments import sign
 from core.model import Model
 from core.progress import Progress
+from core.recommend.methods.method import NeighbourhoodMethod
 from core.recommend.methods.registry import METHODS
 from core.storage.atomic import write_whole
 from core.storage.folders import data_folder, writable_data_folder
 from core.topics.settings import TopicSettings
-
-_NAMED_METHODS = 3
-_SAID_ELSEWHERE = {"methods", "aspects", "split", "folds", "first_folds", "test_share", "latest", "seed", "sample", "n"}
 
 
 def run_experiment(
@@ -33,10 +29,16 @@ def run_experiment(
     experiment.run()
 
 
+def with_neighbourhoods(run: Run) -> list[str]:
+    """Those of the run's methods that have neighbourhoods. It may have others that this server does not know."""
+    return [name for name in run.about["settings"]["methods"] if isinstance(METHODS.get(name), NeighbourhoodMethod)]
+
+
 def measure_neighbourhoods(source: Source, topics: TopicSettings, run: Run, progress: Progress) -> None:
     """Analyse the run's methods, on the paper's number of users whatever the run's sample, and keep the rows."""
     writable_data_folder("neighbourhoods")
-    rows = analyse_neighbourhoods(Model(source, topics, progress), **run.about["settings"] | {"sample": None})
+    settings = run.about["settings"] | {"methods": with_neighbourhoods(run), "constant": (), "sample": None}
+    rows = analyse_neighbourhoods(Model(source, topics, progress), **settings)
     write_whole(_neighbourhoods_file(run), orjson.dumps(rows))
 
 
@@ -52,26 +54,3 @@ def _neighbourhoods_file(run: Run) -> Path:
 
 def forget_neighbourhoods(run: Run) -> None:
     _neighbourhoods_file(run).unlink(missing_ok=True)
-
-
-def title(run: Run) -> str:
-    """Its name, or else its methods."""
-    settings = run.about["settings"]
-    own = [*(pair.partition("=")[0] for pair in settings.get("lists", ())), *run.about["recommenders"]]
-    labels = list(dict.fromkeys([*own, *map(method_label, settings["methods"])]))
-    more = len(labels) - _NAMED_METHODS
-    return run.name or ", ".join(labels[:_NAMED_METHODS]) + (f" and {more} more" if more > 0 else "")
-
-
-def method_label(name: str) -> str:
-    return METHODS[name].label if name in METHODS else name
-
-
-def departures(run: Run) -> dict[str, str]:
-    """The settings that are not the usual ones, other than the methods and those that its protocol's words have."""
-    usual, found = ExperimentSettings().model_dump(mode="json"), {}
-    for name, value in without_folders(run.about)["settings"].items():
-        if name not in _SAID_ELSEWHERE and value not in (usual.get(name), []):
-            words = ", ".join(map(str, value)) if isinstance(value, list) else "yes" if value is True else str(value)
-            found[sign(name.strip("_")).replace("_", " ")] = words
-    return found
