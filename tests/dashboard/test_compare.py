@@ -194,17 +194,18 @@ def test_the_chart_counts_lists_as_it_counts_intents(show, starter):
     assert list(rows(reply["regions"]["compare-figures"]))[1:7] == [*map(LABELS.get, WITHOUT_RATINGS), "Intents met"]
 
 
-def test_held_out_figures_are_an_evaluation_s(show, starter):
-    reply = show("/compare?user=15&aspects=genres&held-out=true")
-    fold, row = split(starter.catalogue.ratings), [starter.catalogue.user_ids.index("15").as_py()]
-    batch = Batch.plain(Engine(fold.train), fold.train[row], starter.catalogue.genres.matrix)
-    judge, table = Judge.of(batch, 10, fold.test[row]), rows(reply["regions"]["compare-figures"])
+def test_held_out_figures_are_an_evaluation_s(show, small_client):
+    model, client = small_client
+    reply = show("/compare?user=7&n=30&aspects=genres&held-out=true", client)
+    fold, row = split(model.catalogue.ratings), [model.history(7).row]
+    batch = Batch.plain(Engine(fold.train), fold.train[row], model.catalogue.genres.matrix)
+    judge, table = Judge.of(batch, 30, fold.test[row]), rows(reply["regions"]["compare-figures"])
     for column, method in ((0, "ib"), (1, "ia-ib-wb"), (3, "ease")):
-        for name, value in judge(find_method(method).rank(batch, 10).items).items():
+        for name, value in judge(find_method(method).rank(batch, 30).items).items():
             assert table[LABELS[name]][column] == f"{value[0]:.3f}"
     left, right, change, _ = map(float, table["nDCG"])
     assert change == pytest.approx(right - left)
-    assert reply["regions"]["compare-lists"].count("✓ Hit") == round(10 * sum(map(float, table["Precision"][:2]))) > 0
+    assert reply["regions"]["compare-lists"].count("✓ Hit") == round(30 * sum(map(float, table["Precision"][:2]))) > 0
 
 
 def test_held_out_ratings_change_only_the_marks_and_the_accuracy(show, tmp_path):
@@ -311,15 +312,16 @@ def test_films_left_in_the_address_do_no_harm(show, starter):
     assert "no film with the id" in show("/compare?film=nothing")["regions"]["notices"]
 
 
-def test_the_export_holds_both_lists(show, client, starter):
-    query = "user=15&held-out=true&n=5&topic=dystopia&right-k=7"
+def test_the_export_holds_both_lists(show, small_client):
+    model, client = small_client
+    query = "user=3&held-out=true&n=5&topic=u2&right-k=7"
     films = list(csv.DictReader(io.StringIO(act(client, "/act/export-comparison", query)["download"]["text"])))
-    reply = show(f"/compare?{query}")
+    reply = show(f"/compare?{query}", client)
     assert [int(film["id"]) for film in films] == [
-        starter.catalogue.ids[item] for side in ("left", "right") for item in listed(reply, side)
+        model.catalogue.ids[item] for side in ("left", "right") for item in listed(reply, side)
     ]
     assert sum(film["hit"] == "True" for film in films) == reply["regions"]["compare-lists"].count("✓ Hit")
     assert [[film[key] for key in ("method", "k", "b", "relevance", "topics")] for film in films[4:6]] == [
-        ["ib", "10", "", "", "dystopia"],
-        ["ia-ib-wb", "7", "20", "ease", "dystopia"],
+        ["ib", "10", "", "", "u2"],
+        ["ia-ib-wb", "7", "20", "ease", "u2"],
     ]

@@ -9,6 +9,8 @@ from scipy.stats import entropy
 from sklearn.metrics import ndcg_score
 
 from core.evaluate.metrics import METRICS, WITHOUT_RATINGS, Judge, gini
+from core.recommend.fitted.engine import Engine
+from core.recommend.ranking.batch import Batch
 from tests.planted import random_aspects, random_ratings
 from tests.recommend.literal import distance, greedy, planted_batch
 
@@ -151,9 +153,9 @@ def test_precision_recall_and_mrr_agree_with_trec_eval(case):
         assert judge(items)[ours] == pytest.approx([theirs[str(person)][name] for person in range(25)])
 
 
-def test_miscalibration_agrees_with_scipy_and_the_tail_is_counted():
+def test_miscalibration_agrees_with_scipy():
     batch = planted_batch(1, people=1)
-    aspects, viewers = batch.aspects.toarray(), batch.engine.popularity
+    aspects = batch.aspects.toarray()
     shares = aspects / np.maximum(aspects.sum(axis=1, keepdims=True), 1)
     items = np.flatnonzero(aspects.any(axis=1))[:10]
     wanted = shares[batch.histories.indices].sum(axis=0)
@@ -161,7 +163,29 @@ def test_miscalibration_agrees_with_scipy_and_the_tail_is_counted():
     judge = Judge.of(batch, 10)
     assert judge.one(items)["miscalibration"] == pytest.approx(entropy(wanted, given), rel=1e-4)
     assert judge.one([])["miscalibration"] == pytest.approx(np.log(100))
-    assert 0 < judge.one(items)["long_tail"] == np.mean([(viewers > viewers[i]).sum() >= 12 for i in items]) < 1
+
+
+def judged_by_viewers(viewers):
+    """A judge of lists of four, for films with these numbers of training users."""
+    ratings = csr_array((np.arange(max(viewers))[:, None] < viewers).astype(np.float32))
+    aspects = csr_array(np.ones((len(viewers), 1), np.float32))
+    return Judge.of(Batch.plain(Engine(ratings), ratings[[0]], aspects), 4)
+
+
+def test_the_long_tail_worked_by_hand():
+    """As RecBole's TailPercentage with a tail_ratio of 0.8: of ten rated films, all but films 3 and 7."""
+    judge = judged_by_viewers([5, 1, 8, 10, 2, 7, 3, 9, 4, 6, 0, 0, 0, 0, 0])
+    lists = [3, 7, 2, 1], [3, 7], [7, 2, 0], [3, 14], []
+    assert [judge.one(films)["long_tail"] for films in lists] == pytest.approx([2 / 4, 0, 2 / 3, 1 / 2, 0])
+
+
+def test_a_film_that_ties_with_the_head_is_not_in_the_long_tail():
+    assert judged_by_viewers([9, 7, 7, 6, 5, 4, 3, 2, 1, 1]).one([0, 1, 2, 3])["long_tail"] == 1 / 4
+
+
+def test_gini_worked_by_hand():
+    """RecBole's GiniIndex: the sum of (2i - n - 1) times the i-th lowest count, over n times the sum of the counts."""
+    assert gini(np.array([3, 0, 1, 0, 2])) == pytest.approx((0 * 1 + 2 * 2 + 4 * 3) / (5 * 6))
 
 
 def test_gini_is_half_the_relative_mean_difference():

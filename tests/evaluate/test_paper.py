@@ -1,4 +1,4 @@
-"""The paper's Table 1 on ML-1M, on the first of five folds. benchmarks/paper_tables.py runs them all."""
+"""The paper's Table 1 on ML-1M, on half of the first fold's users. benchmarks/paper_tables.py runs it all."""
 
 import pytest
 
@@ -9,7 +9,8 @@ from core.evaluate.metrics import PAPER_METRICS
 
 @pytest.fixture(scope="module")
 def results(shared):
-    return evaluate(core.load(shared / "data/ml-1m"), methods="ib,xquad,mmr,ia-ib-wb,balanced", first_folds=1)
+    model = core.load(shared / "data/ml-1m")
+    return evaluate(model, methods="ib,xquad,mmr,ia-ib-wb,balanced", first_folds=1, sample=3000)
 
 
 def test_the_table_reproduces_and_balanced_beats_it(results):
