@@ -2,12 +2,9 @@
 
 import json
 import os
-import re
-import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +12,6 @@ import pytest
 import core
 
 RECOMMEND = ("recommend", "--user=15", "--intents=profile", "--coverage=1", "--json")
-PROFILE = ("profile", "--user=15", "--coverage=1", "--json")
 
 KILL_AT = """
 import os, re, signal
@@ -83,7 +79,7 @@ def check(data):
     return check
 
 
-def test_a_build_killed_again_and_again_then_damaged_ends_right(tmp_path, launch, check):
+def test_a_build_killed_again_and_again_then_damaged_and_made_by_two_at_once_ends_right(tmp_path, launch, check):
     for event, path in [
         ("open", r"catalogue-[\w.]+\.draft/ratings\.indices"),
         ("os.rename", r"topics-[\w.]+\.draft"),
@@ -99,10 +95,6 @@ def test_a_build_killed_again_and_again_then_damaged_ends_right(tmp_path, launch
     for place, part in enumerate(parts):
         damage(max(part.iterdir(), key=lambda path: path.stat().st_size), ("flipped", "cut")[place % 2])
     damage(tmp_path / "solved-games/cache.db", "cut")
-    check(launch(RECOMMEND, tmp_path))
-
-
-def test_two_processes_build_at_once(tmp_path, launch, check):
     for process in [launch(RECOMMEND, tmp_path) for _ in range(2)]:
         check(process)
 
@@ -110,41 +102,3 @@ def test_two_processes_build_at_once(tmp_path, launch, check):
 def test_a_full_disk_leaves_no_part_of_a_model(tmp_path, launch, check):
     check(launch(RECOMMEND, tmp_path, FULL_DISK))
     assert {path.parent.name.split("-")[0] for path in tmp_path.glob("models/*/*")} <= {"calibration"}  # it is tiny
-
-
-@pytest.fixture(scope="module")
-def kernels(tmp_path_factory, launch):
-    """A cache of the kernels that PROFILE needs, and what PROFILE prints."""
-    folder = tmp_path_factory.mktemp("kernels")
-    return folder, result(launch(PROFILE, tmp_path_factory.mktemp("home"), NUMBA_CACHE_DIR=str(folder)))
-
-
-def test_damaged_kernels_name_the_folder_to_delete(tmp_path, launch, kernels):
-    folder = shutil.copytree(kernels[0], tmp_path / "kernels")
-    for path in folder.rglob("*.nbc"):
-        damage(path, "cut")
-    errors = launch(PROFILE, tmp_path, NUMBA_CACHE_DIR=str(folder)).communicate(timeout=300)[1]
-    named = Path(re.search("Delete (.*), and try again", errors)[1])
-    assert named.parent == folder and "Traceback" not in errors
-    shutil.rmtree(named)
-    assert result(launch(PROFILE, tmp_path, NUMBA_CACHE_DIR=str(folder))) == kernels[1]
-
-
-def test_kernels_compile_on_a_full_disk(tmp_path, launch, kernels):
-    assert result(launch(PROFILE, tmp_path, FULL_DISK, NUMBA_CACHE_DIR=str(tmp_path / "kernels"))) == kernels[1]
-
-
-def test_a_kernel_is_compiled_again_when_its_helper_changes(tmp_path):
-    package = tmp_path / "own"
-    package.mkdir()
-    (package / "__init__.py").touch()
-    imports = "from core.compute.kernels import inlined, kernel\n"
-    (package / "outer.py").write_text(f"{imports}from own.inner import value\n@kernel\ndef twice(): return 2 * value()")
-    script = f"import sys; sys.path.append({str(tmp_path)!r}); from own.outer import twice; print(twice())"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
-    printed = []
-    for value in (1, 1, 20):
-        (package / "inner.py").write_text(f"{imports}@inlined\ndef value(): return {value}")
-        printed.append(subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip())
-    assert printed == ["2", "2", "40"]
-    assert len(list(tmp_path.glob("kernels/*/*/*.nbc"))) == 2

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import httpx
@@ -50,36 +49,27 @@ def source(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def installed(source, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", folder, source], check=True)
-    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
-        wheel.extractall(folder / "site")
-    return folder / "site"
+    """From a git address, from which pip builds the wheel."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    author = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "t"]):
+        subprocess.run(["git", *command], cwd=source, check=True, capture_output=True)
+    site = tmp_path_factory.mktemp("site")
+    subprocess.run([*PIP, "install", *OFFLINE, "--no-compile", "--target", site, f"git+{source.as_uri()}"], check=True)
+    return site
 
 
 def product(folder):
     return {name: data for name, data in files_below(folder).items() if name.startswith(("core/", "dashboard/"))}
 
 
-def test_the_wheel_holds_the_whole_tree_and_nothing_else(source, installed):
+def test_an_install_holds_the_whole_tree_and_nothing_else(source, installed):
     tree = {f"{to}/{name}": data for own, to in FOLDERS.items() for name, data in files_below(source / own).items()}
-    assert product(installed).keys() == tree.keys()
-    assert {path.name for path in installed.iterdir() if path.suffix != ".dist-info"} == {"core", "dashboard"}
+    assert product(installed) == tree
+    assert {path.name for path in installed.iterdir() if path.suffix != ".dist-info"} == {"bin", "core", "dashboard"}
+    assert (installed / "bin/tastewheel").exists()
     assert sum(map(len, files_below(installed / "core/data").values())) < 8_000_000
-
-
-def test_a_git_address_installs_the_same_files(source, installed, tmp_path):
-    if not shutil.which("git"):
-        pytest.skip("needs git")
-    for command in (
-        ["init"],
-        ["add", "."],
-        ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-m", "t"],
-    ):
-        subprocess.run(["git", *command], cwd=source, check=True, capture_output=True)
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", tmp_path, f"git+{source.as_uri()}"], check=True)
-    assert product(tmp_path) == product(installed)
-    assert (tmp_path / "bin/tastewheel").exists()
 
 
 def test_a_first_start_shows_progress_and_serves_the_starter_with_no_outside_request(installed, tmp_path):

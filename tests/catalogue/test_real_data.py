@@ -13,8 +13,8 @@ def film(catalogue, item):
     return catalogue.items.slice(catalogue.ids.index(item), 1).to_pylist()[0]
 
 
-def test_the_starter():
-    catalogue = read_catalogue(Source())
+def test_the_starter(starter):
+    catalogue = starter.catalogue
     assert (catalogue.about.name, catalogue.about.tag_source, catalogue.about.report) == ("starter", "starter", ())
     assert "GroupLens" in catalogue.about.sources[0]
     assert "model-labelled" in catalogue.about.sources[1]
@@ -28,9 +28,10 @@ def test_the_starter_joins_tmdb_by_title(shared):
     assert joined[catalogue.popularity >= 12].mean() > 0.97
 
 
-@pytest.mark.parametrize("tmdb", ["tmdb/movies.jsonl.gz", "kaggle-movies"])
-def test_ml_latest_small(shared, tmdb):
-    catalogue = read_catalogue(Source(data=shared / "data/ml-latest-small", tmdb=shared / "data" / tmdb))
+@pytest.mark.parametrize("tmdb", ["replies", "tables of 2017"])
+def test_ml_latest_small(shared, small, tmdb):
+    with_tables = small.source.replace(tmdb=shared / "data/kaggle-movies")
+    catalogue = small.catalogue if tmdb == "replies" else read_catalogue(with_tables)
     assert (catalogue.ratings.shape, catalogue.ratings.nnz) == ((610, 9742), 100_836)
     assert (film(catalogue, 296)["title"], film(catalogue, 296)["tmdb_id"]) == ("Pulp Fiction", 680)
     assert catalogue.popularity[catalogue.tags.matrix.sum(axis=1) > 0].sum() > 0.97 * 100_836

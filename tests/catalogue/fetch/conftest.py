@@ -10,11 +10,20 @@ import trustme
 from core.catalogue.fetch import api, web
 from tests.catalogue.fetch.services import TOKEN, Services, standing_in
 
+RATE = 5000
+UNPACED = f"""
+import sys
+from core.catalogue.fetch import api
+from dashboard.cli import main
+api.RATE = {RATE}
+sys.exit(main())
+"""
+
 
 @pytest.fixture(autouse=True)
 def services(empty_home, monkeypatch):
     monkeypatch.setattr(web, "FIRST_WAIT", 0.001)
-    monkeypatch.setattr(api, "RATE", 5000)
+    monkeypatch.setattr(api, "RATE", RATE)
     with standing_in() as services:
         yield services
 
@@ -31,7 +40,7 @@ def command():
 
     def start(*arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(subprocess.Popen([sys.executable, "-m", "dashboard", *arguments], **pipes, **options))
+        started.append(subprocess.Popen([sys.executable, "-c", UNPACED, *arguments], **pipes, **options))
         return started[-1]
 
     yield start

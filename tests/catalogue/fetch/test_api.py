@@ -62,12 +62,12 @@ def test_passing_faults_are_retried_and_404_is_recorded(services):
 
 
 def test_retry_after_holds_back_every_thread(services, monkeypatch):
-    monkeypatch.setattr(api, "RATE", 5)
-    services.faults[1001] = [(429, {"Retry-After": "2"})]
-    ask(IDS[:8])  # left alone, the last would be asked for after 1.4 s
+    monkeypatch.setattr(api, "RATE", 10)
+    services.faults[1001] = [(429, {"Retry-After": "1"})]
+    ask(IDS[:8])  # left alone, the last would be asked for after 0.7 s
     refused = services.asked(1001)[0]["time"]
-    assert services.asked(1001)[1]["time"] >= refused + 2
-    assert sum(request["time"] >= refused + 2 for request in services.asked()) >= 2
+    assert services.asked(1001)[1]["time"] >= refused + 1
+    assert sum(request["time"] >= refused + 1 for request in services.asked()) >= 2
 
 
 def test_retry_after_may_be_a_date_or_nonsense():
