@@ -39,9 +39,9 @@ class Trial:
     @classmethod
     def random_fifth(cls, model: Model, validation: int = 0) -> Self:
         """A random fifth of the ratings is held out. Validation split 1, 2, ... holds out a fifth of the rest."""
-        train, test = _split(model.catalogue.ratings, 0)
+        train, test = split(model.catalogue.ratings, 0)
         if validation:
-            train, test = _split(train, validation)
+            train, test = split(train, validation)
         return cls(_trained(model, train), train, test, np.ones(model.catalogue.size, np.bool_))
 
     @classmethod
@@ -59,12 +59,12 @@ class Trial:
         no rating of those films.
         """
         years = model.catalogue.years
-        known = _split(model.catalogue.ratings, 0)[0] if validation else model.catalogue.ratings
+        known = split(model.catalogue.ratings, 0)[0] if validation else model.catalogue.ratings
         known = _of_films(known, ~(years > until))
         recent = np.flatnonzero(known.sign() @ (years > after) > np.diff(known.indptr) / 4)[::2]
         others = np.setdiff1d(np.arange(known.shape[0]), recent)
         train = _of_films(known[others], ~(years > after))
-        return cls(_trained(model, train), *_split(known[recent], int(validation)), ~(years > until))
+        return cls(_trained(model, train), *split(known[recent], int(validation)), ~(years > until))
 
     @cached_property
     def people(self) -> list[tuple[Steered, np.ndarray]]:
@@ -133,7 +133,8 @@ def _trained(model: Model, ratings: csr_array) -> Model:
     return Model(replace(model.catalogue, ratings=ratings, times=None, counts=None), model.settings)
 
 
-def _split(ratings: csr_array, seed: int) -> tuple[csr_array, csr_array]:
+def split(ratings: csr_array, seed: int) -> tuple[csr_array, csr_array]:
+    """The training ratings, and a random fifth that is held out."""
     held_out = np.random.default_rng(seed).random(ratings.nnz) < 0.2
     return _kept(ratings, ~held_out), _kept(ratings, held_out)
 

@@ -5,49 +5,46 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
 import core
+from benchmarks.list_trials import LENGTH, ndcg, split
 from core.catalogue.catalogue import History
 from core.profile.settings import ProfileSettings
 from core.recommend.fitted.calibration import RELEVANT
 from core.recommend.fitted.engine import Engine
-from core.recommend.listing import make_list
+from core.recommend.listing import arrange
 from core.recommend.methods.registry import DEFAULT, find_method
 from core.recommend.settings import ListSettings
 from core.recommend.steering import Steering
 
-_DISCOUNTS = 1 / np.log2(np.arange(2, 12))
+FEWEST_CANDIDATES = 20
 
 
-def steered_ndcg(model: core.Model, methods: list[str], whole_history: bool = False) -> dict[str, float]:
+def steered_ndcg(
+    model: core.Model, methods: list[str], whole_history: bool = False, every: int = 1
+) -> dict[str, float]:
     """Mean binary nDCG@10, unfilled, with a random fifth of the ratings held out.
 
-    Each user draws 3 of their 12 most frequent topics. A pair with fewer than 20 unseen films, or with no relevant
-    held-out film, is skipped.
+    One in ``every`` users draws 3 of their 12 most frequent topics. A pair with fewer than 20 unseen films, or with no
+    relevant held-out film, is skipped.
     """
-    random, ratings, topics = np.random.default_rng(0), model.catalogue.ratings, model.topics.labels.matrix
-    held_out = random.random(ratings.nnz) < 0.2
-    train, test = (
-        csr_array((ratings.data * part, ratings.indices, ratings.indptr), ratings.shape, copy=True)
-        for part in (~held_out, held_out)
-    )
-    train.eliminate_zeros()
+    random, topics = np.random.default_rng(1), model.topics.labels.matrix
+    train, test = split(model.catalogue.ratings, 0)
     engine, results = Engine(train), defaultdict(list)
-    for user in range(ratings.shape[0]):
-        row, relevant = train[[user]], test[[user]].toarray()[0] >= RELEVANT
+    for user in range(0, train.shape[0], every):
+        row = train[[user]]
         history = History(row.indices, row.data)
         frequent = np.argsort(-topics[history.items].sum(axis=0), kind="stable")[:12]
         for topic in random.choice(frequent, 3, replace=False):
             steered = model.steer(history, Steering((int(topic),)), ListSettings(), ProfileSettings(), engine)
             candidates = steered.candidates()
-            if candidates.sum() < 20 or not relevant[candidates].any():
+            held_out = test[[user]].toarray()[0] * candidates
+            if candidates.sum() < FEWEST_CANDIDATES or held_out.max() < RELEVANT:
                 continue
-            ideal = _DISCOUNTS[: relevant[candidates].sum()].sum()
             person = steered.unseeded() if whole_history else steered
             for method in methods:
-                items = [film.item for film in make_list(person, find_method(method), 10, fill=False)]
-                results[method].append(_DISCOUNTS[: len(items)] @ relevant[items] / ideal)
+                entries = arrange(person, find_method(method), LENGTH, fill=False)
+                results[method].append(ndcg([entry.item for entry in entries], held_out))
     return {method: float(np.mean(values)) for method, values in results.items()}
 
 

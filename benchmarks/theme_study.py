@@ -4,16 +4,15 @@ People and films are split once, at random, into two halves. Settings were chose
 the docs report the other.
 """
 
-import argparse
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array, diags_array
 
+from benchmarks.study_tables import Table, arguments, print_table, read
 from core.catalogue.catalogue import Catalogue, History, Labels
 from core.catalogue.read import read_catalogue
 from core.catalogue.source import Source
@@ -32,9 +31,6 @@ WEDGES = 12
 FEWEST_FILMS = 100
 HALVINGS = 500
 """Each person's history is halved as often as it takes to reach this many pairs of wheels."""
-
-Table = Iterator[tuple[object, ...]]
-"""A header, then rows."""
 
 
 def halves(shared: Path, split: str) -> Table:
@@ -112,11 +108,6 @@ def inference(shared: Path, split: str) -> Table:
                 given = np.mean([bool(guess) for guess in guesses])
                 figures = given, first, right / sum(map(len, guesses)), right / sum(map(len, truths))
                 yield name, label, source, len(hidden), *(f"{figure:.0%}" for figure in figures)
-
-
-@cache
-def read(shared: Path, name: str) -> Catalogue:
-    return read_catalogue(Source.pick({"data": shared / "data" / name, "tmdb": shared / "data/tmdb/movies.jsonl.gz"}))
 
 
 def histories(catalogue: Catalogue, split: str) -> list[History]:
@@ -201,20 +192,6 @@ def _without_text(catalogue: Catalogue) -> Catalogue:
         column = pa.array([blank] * catalogue.size, items[name].type)
         items = items.set_column(items.column_names.index(name), name, column)
     return replace(catalogue, items=items)
-
-
-def arguments(description: str, parts: Iterable[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--shared", type=Path, required=True, help="the folder that holds data/ and papers/")
-    parser.add_argument("--only", choices=list(parts), action="append", help="a part to run; by default, all")
-    return parser
-
-
-def print_table(caption: str | None, table: Table) -> None:
-    header, *rows = table
-    print(f"\n{caption}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|", flush=True)
 
 
 def main() -> None:

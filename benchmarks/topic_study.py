@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.theme_study import Table, arguments, print_table, read
+from benchmarks.study_tables import Table, arguments, print_table, read
 from core.catalogue.assemble import assemble
 from core.catalogue.catalogue import About, Labels
 from core.profile.game import solve
@@ -42,15 +42,13 @@ def linkages(shared: Path) -> Table:
 
 
 def solvers(shared: Path) -> Table:
-    """Both solvers on every user of ml-latest-small: the best of three runs, and medians within each band."""
+    """The worst coverage under fictitious play, as a share of the optimum, for every user of ml-latest-small."""
     catalogue = read(shared, "ml-latest-small")
     topics = build_topics(catalogue, BY_COOCCURRENCE)
     payoffs = [topics.shares[catalogue.history(user).items] for user in catalogue.user_ids.to_pylist()]
-    yield "Films seen", "Users", "Fictitious play, ms", "HiGHS, ms", "Least speed-up", "Least share of the optimum"
-    for fewest, most in ((20, 49), (50, 199), (200, 799), (800, 1999), (2000, 2999)):
-        played, exact, shares = np.transpose([_race(game) for game in payoffs if fewest <= game.shape[0] <= most])
-        medians = (f"{1000 * np.median(seconds):.1f}" for seconds in (played, exact))
-        yield f"{fewest:,} to {most:,}", len(played), *medians, f"{min(exact / played):.1f}x", f"{min(shares):.1%}"
+    shares = [solve(payoff).lower / solve(payoff, "exact").upper for payoff in payoffs]
+    yield "Users", "Least share of the optimum"
+    yield len(shares), f"{min(shares):.1%}"
 
 
 def shortcut(shared: Path) -> Table:
@@ -94,18 +92,6 @@ def _pairs_kept(shared: Path, topics: Topics) -> float:
     text = "".join(line[:-1] if line.endswith("-") else line + (" " if len(line) > 100 else "\n") for line in lines)
     clusters = [[topics.find(tag) for tag in line.split(", ") if topics.knows(tag)] for line in text.splitlines()]
     return float(np.mean([first == second for cluster in clusters for first, second in combinations(cluster, 2)]))
-
-
-def _race(payoff: csr_array) -> tuple[float, ...]:
-    """Each solver's seconds, and the worst coverage under fictitious play as a share of the optimum."""
-    runs = []
-    for _ in range(3):
-        start = time.thread_time()
-        played = solve(payoff, "fictitious-play")
-        middle = time.thread_time()
-        exact = solve(payoff, "exact")
-        runs.append((middle - start, time.thread_time() - middle))
-    return *np.min(runs, axis=0), played.lower / exact.upper
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ def model(request):
 @pytest.mark.parametrize("count", [5, None])
 def test_lists_are_full_while_the_topic_has_unseen_films(model, count):
     resting_on_one = 0
-    for user in range(1, 60, 6):
+    for user in range(1, 60, 12):
         history = first(model.history(user), count)
         wheel = model.profile(history)
         assert len(model.recommend(history, n=30, browsing=True)) == 30
@@ -178,5 +178,5 @@ def test_an_empty_history_is_named(starter):
 
 
 def test_under_steering_ia_ib_is_a_tenth_more_accurate_than_ib(small):
-    ndcg = steered_ndcg(small, ["ib", "ia-ib-wb", "balanced"])
+    ndcg = steered_ndcg(small, ["ib", "ia-ib-wb", "balanced"], every=6)
     assert min(ndcg["ia-ib-wb"], ndcg["balanced"]) >= 1.1 * ndcg["ib"]

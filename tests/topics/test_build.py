@@ -7,7 +7,10 @@ from core.catalogue.read import read_catalogue
 from core.catalogue.source import Source
 from core.errors import TasteWheelError
 from core.topics.build import build_topics
+from core.topics.clustering import cluster
 from core.topics.settings import TopicSettings
+from core.topics.similarity import TagVectors
+from core.topics.vocabulary import kept_tags
 from tests.topics.made_up import THEMES, catalogue, groups, planted, random_tags
 
 
@@ -85,23 +88,31 @@ def test_impossible_requests_name_their_cause():
 
 
 @pytest.fixture(scope="module")
-def twenty_million(shared):
-    return read_catalogue(Source(data=shared / "data/ml-20m-catalogue", tmdb=shared / "data/tmdb/movies.jsonl.gz"))
+def twenty_million_tags(shared):
+    source = Source(data=shared / "data/ml-20m-catalogue", tmdb=shared / "data/tmdb/movies.jsonl.gz")
+    return kept_tags(read_catalogue(source).tags, keep_notes=True)
 
 
 @pytest.mark.parametrize(
-    ("similarity", "linkage", "deviation"),
+    ("as_written", "deviations"),
     [
-        ("cooccurrence", "complete", 4.31),
-        ("cooccurrence", "average", 6.14),
-        ("cooccurrence", "single", 102.53),
-        ("paper", "complete", 4.43),
-        ("paper", "average", 4.99),
-        ("paper", "single", 103.51),
+        (False, {"complete": 4.31, "average": 6.14, "single": 102.53}),
+        (True, {"complete": 4.43, "average": 4.99, "single": 103.51}),
     ],
 )
-def test_topic_sizes_agree_with_an_independent_implementation(twenty_million, similarity, linkage, deviation):
-    settings = TopicSettings(tag_similarity=similarity, linkage=linkage, n_topics=1000, keep_notes=True)
-    sizes = np.bincount(build_topics(twenty_million, settings).topic_of_tag)
-    assert len(sizes) == 1000
-    assert sizes.std() == pytest.approx(deviation, rel=0.1)
+def test_topic_sizes_agree_with_an_independent_implementation(twenty_million_tags, as_written, deviations):
+    every = np.arange(len(twenty_million_tags.names))
+    vectors = TagVectors(twenty_million_tags, every, as_written).of(every)
+    for linkage, deviation in deviations.items():
+        sizes = np.bincount(cluster(vectors, 1000, linkage))
+        assert len(sizes) == 1000
+        assert sizes.std() == pytest.approx(deviation, rel=0.1)
+
+
+@pytest.mark.parametrize("similarity", ["cooccurrence", "paper"])
+@pytest.mark.parametrize("linkage", ["complete", "average", "single"])
+def test_the_paper_s_topics_are_those_clusters(similarity, linkage):
+    topics = build(random_tags(0), n_topics=8, tag_similarity=similarity, linkage=linkage)
+    every = np.arange(len(topics.tags.names))
+    clusters = cluster(TagVectors(topics.tags, every, similarity == "paper").of(every), 8, linkage)
+    assert len(set(zip(clusters, topics.topic_of_tag, strict=True))) == 8
