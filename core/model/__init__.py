@@ -1,8 +1,8 @@
 """The model: what pages, commands and Python ask about a person, answered from the parts of ``parts.py``."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from os import PathLike
 from typing import Any
 
@@ -35,11 +35,10 @@ from core.recommend.recommendation import Recommendation
 from core.recommend.settings import SAVED, AspectName, ListSettings
 from core.recommend.steering import Steered, Steering, Viewer, steer
 from core.recommend.together import picks_for_two
-from core.recommend.wishes import find_films, listed_films, saved_films
+from core.recommend.wishes import find_film, listed_films, saved_films
 from core.search.everything import Hit
 from core.settings import share_out
 from core.storage.recent import remembering
-from core.storage.store import Store
 from core.topics.settings import TopicSettings
 
 Who = int | str | Mapping[Any, float | None] | History | Personal
@@ -76,18 +75,18 @@ def load(
 class Model(Parts):
     """Any number of threads can share it."""
 
-    def __init__(
-        self,
-        origin: Source | Catalogue,
-        settings: TopicSettings,
-        progress: Progress = silent,
-        store: type[Store] = Store,
-    ) -> None:
-        super().__init__(origin, settings, progress, store)
-        self._solutions = SolutionCache()
-        self._own_wheel = remembering(self._wheel)
-        self.portrait_of = remembering(partial(Portrait, self))
+    @cached_property
+    def portrait_of(self) -> Callable[[History, Steering], Portrait]:
         """``portrait``, from a history and its edits. The latest are kept, as every click on Explore shows one."""
+        return remembering(partial(Portrait, self))
+
+    @cached_property
+    def _own_wheel(self) -> Callable[..., Wheel]:
+        return remembering(self._wheel)
+
+    @cached_property
+    def _solutions(self) -> SolutionCache:
+        return SolutionCache()
 
     def search(self, text: str) -> list[Hit]:
         """Films, directors and actors, themes, topics and moods, best first. Typos are forgiven."""
@@ -162,21 +161,18 @@ class Model(Parts):
         if rewatch and with_ is None:
             raise TasteWheelError("Rewatches are an option of a list for two. Name the second person too.")
         method, lists, filters, profile = share_out(settings, MethodSettings, ListSettings, Filters, ProfileSettings)
-        wish = {
-            "themes": self.find_themes(themes),
-            "like": find_films(self.matcher, like) if like != () else (),
-            "person": person,
-            "among": self._among(who, among),
-        }
-        explores = browsing or with_ is not None or "obscurity" in settings
-        if (explores or any(value not in ((), None) for value in wish.values())) and not settings.get("method"):
-            method = method.replace(method=EXPLORE)
         shared: dict[str, Any] = {
             "selected": self.find_topics(topics),
+            "themes": self.find_themes(themes),
+            "like": self._find_films(like),
+            "person": person,
+            "among": self._among(who, among),
             "filters": filters,
             "browsing": browsing,
-            **wish,
         }
+        named = any(wish is not None for wish in (person, among, with_, settings.get("obscurity")))
+        if (browsing or named or shared["themes"] or shared["like"]) and not settings.get("method"):
+            method = method.replace(method=EXPLORE)
 
         edits = self._edits(who, boost, mute)
         hidden = edits.hidden + (saved_films(who) if hide_saved else ())
@@ -197,7 +193,12 @@ class Model(Parts):
             )
         if isinstance(among, str | PathLike):
             among = self.read_history(among)
-        return listed_films(among) if isinstance(among, Personal) else find_films(self.matcher, among)
+        return listed_films(among) if isinstance(among, Personal) else self._find_films(among)
+
+    def _find_films(self, films: Any) -> tuple[int, ...]:
+        """One film or several, without repeats."""
+        several = films if isinstance(films, Iterable) and not isinstance(films, str) else [films]
+        return tuple(dict.fromkeys(find_film(self.matcher, film) for film in several if film is not None))
 
     def recommend_all(self, n: int = 10, aspects: AspectName = "topics", **settings: Any) -> pa.Table:
         """Every user's unsteered, unfilled list, as a table of ``user``, ``item``, ``rank`` and ``score``."""

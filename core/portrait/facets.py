@@ -1,8 +1,9 @@
-"""A catalogue's directors, countries, decades and moods, and how one history divides among them."""
+"""A catalogue's directors, countries and decades, and how one history divides among them or among moods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,19 +25,15 @@ class Facets:
 
     @cached_property
     def directors(self) -> Labels:
-        return _labels([directors(credit) for credit in self._column("director")])
+        return self._labels("director", directors)
 
     @cached_property
     def countries(self) -> Labels:
-        return _labels([[country_name(code)] if code else [] for code in self._column("country")])
+        return self._labels("country", lambda code: [country_name(code)])
 
     @cached_property
     def decades(self) -> Labels:
-        return _labels([[f"{year // 10 * 10}s"] if year else [] for year in self._column("year")])
-
-    @cached_property
-    def moods(self) -> Labels:
-        return _labels([moods or [] for moods in self._column("moods")])
+        return self._labels("year", lambda year: [f"{year // 10 * 10}s"])
 
     @cached_property
     def usual_ratings(self) -> np.ndarray:
@@ -44,8 +41,9 @@ class Facets:
         raters = self.catalogue.popularity
         return np.where(raters >= FEWEST_RATERS, self.catalogue.ratings.sum(axis=0) / np.maximum(raters, 1), np.nan)
 
-    def _column(self, name: str) -> list:
-        return self.catalogue.items[name].to_pylist()
+    def _labels(self, column: str, names_of: Callable[[Any], list[str]]) -> Labels:
+        values = self.catalogue.items[column].to_pylist()
+        return Labels.from_lists(names_of(value) if value else [] for value in values).alphabetical()
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +89,3 @@ class Division:
 
 def _shares(weights: np.ndarray, has: csr_array) -> np.ndarray:
     return weights @ has / (weights[has.sum(axis=1) > 0].sum() or 1)
-
-
-def _labels(films: Sequence[Sequence[str]]) -> Labels:
-    """From each film's names."""
-    names = sorted({name for own in films for name in own})
-    places = {name: place for place, name in enumerate(names)}
-    rows = [sorted({places[name] for name in own}) for own in films]
-    indices = np.array([place for row in rows for place in row], np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return Labels(names, csr_array((np.ones(len(indices), np.float32), indices, starts), (len(films), len(names))))

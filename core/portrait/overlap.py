@@ -80,7 +80,7 @@ class Overlap:
     @cached_property
     def agreed(self) -> list[Seen]:
         """The films that neither rates under four stars. The best rated come first, and then the least known."""
-        viewers = self.one.model.engine.space.audience
+        viewers = self.one.model.audience
         films = [film for film in self.seen if not (film.one < LOVED or film.other < LOVED)]
         return sorted(films, key=lambda film: (-np.nansum(film[1:]), viewers[film.item]))
 

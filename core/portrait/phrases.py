@@ -81,7 +81,7 @@ def say(*parts: str | Piece | Words) -> Words:
 
 
 def series(parts: Sequence[Piece]) -> Words:
-    """ "a, b and c"."""
+    """The parts, joined as "a, b and c"."""
     joints = [*[", "] * (len(parts) - 2), " and "][: len(parts) - 1]
     return say(parts[0], *(say(joint, part) for joint, part in zip(joints, parts[1:], strict=True)))
 

@@ -88,7 +88,7 @@ class Portrait:
     @cached_property
     def moods(self) -> tuple[Part, ...]:
         """The few most seen."""
-        return _commonest(Division(self.model.facets.moods, self.record), MOST_MOODS)
+        return _commonest(Division(self.model.catalogue.moods, self.record), MOST_MOODS)
 
     @cached_property
     def ratings(self) -> Ratings | None:
@@ -96,6 +96,8 @@ class Portrait:
 
     @cached_property
     def blind_spots(self) -> tuple[BlindSpot, ...]:
+        if not self.model.catalogue.ratings.nnz:
+            return ()
         steering = replace(self.edits, browsing=True)
         steered = self.model.steer(self.history, steering, ListSettings(), ProfileSettings())
         return find_blind_spots(self.wheel, self.record, steered, MOST_BLIND_SPOTS)

@@ -112,21 +112,7 @@ class Wheel:
 
     def films(self, topic: int) -> np.ndarray:
         """The seen films that the topic covers, in the catalogue's order."""
-        return self.history.items[self._column(topic)[0]]
-
-    def dependants(self, topic: int) -> np.ndarray:
-        """The niche films that hold the topic in the paper's game, if that was played, most dependent first.
-
-        These are the films that the film player picks and that would fall below the game's lower bound without the
-        topic. They are ranked by their part in the topic's payoff, p[film] M[film, topic].
-        """
-        if self.covers is None:
-            return self.history.items[:0]
-        rows, shares = self._column(topic)
-        stakes = self.covers.film_weights[rows] * shares
-        without = self.payoff[rows] @ self.covers.topic_weights - self.covers.topic_weights[topic] * shares
-        needy = (stakes > 0) & (without < self.covers.lower * (1 - 1e-9))
-        return self.history.items[rows[needy][np.argsort(-stakes[needy], kind="stable")]]
+        return self.history.items[self._by_topic.indices[slice(*self._by_topic.indptr[topic : topic + 2])]]
 
     def unexplored(self, n: int) -> list[tuple[int, int]]:
         """Topics that no seen film has, each with the topic on the wheel that it is next to. None is sensitive.
@@ -147,11 +133,6 @@ class Wheel:
     def _presentable(self, topic: int) -> np.ndarray:
         tags = self.topics.tags_of(topic)
         return tags[~self.topics.sensitive_tags[tags]]
-
-    def _column(self, topic: int) -> tuple[np.ndarray, np.ndarray]:
-        """The payoff's rows that have this topic, and their shares."""
-        start, stop = self._by_topic.indptr[topic : topic + 2]
-        return self._by_topic.indices[start:stop], self._by_topic.data[start:stop]
 
     @cached_property
     def _by_topic(self) -> csc_array:

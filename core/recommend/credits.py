@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from core.catalogue.catalogue import Catalogue
+from core.catalogue.catalogue import Catalogue, Labels
 from core.errors import TasteWheelError
 from core.recommend.fitted.content import directors
 from core.storage.store import Store, Values
@@ -59,16 +59,10 @@ class Credits:
 
 
 def _index(catalogue: Catalogue) -> Values:
-    films: dict[str, list[int]] = {}
     columns = (catalogue.items[name].to_pylist() for name in ("director", "cast"))
-    for item, (director, cast) in enumerate(zip(*columns, strict=True)):
-        for name in dict.fromkeys([*directors(director), *(cast or ())]):
-            films.setdefault(name, []).append(item)
-    items = np.array([item for own in films.values() for item in own], np.int32)
-    starts = np.cumsum([0, *map(len, films.values())], dtype=np.int32)
-    names = {"name": pa.array(list(films), pa.string()), "plain": pa.array(map(_plain, films), pa.string())}
-    matrix = csr_array((np.ones(len(items), np.float32), items, starts), (len(films), catalogue.size))
-    return {"people": pa.table(names), "films": matrix}
+    people = Labels.from_lists([*directors(director), *cast] for director, cast in zip(*columns, strict=True))
+    names = {"name": pa.array(people.names, pa.string()), "plain": pa.array(map(_plain, people.names), pa.string())}
+    return {"people": pa.table(names), "films": people.matrix.T.tocsr()}
 
 
 def _plain(name: str) -> str:

@@ -1,30 +1,23 @@
 """One person's list: tiers of the selected themes and topics, turns between them, boosts, and the fill."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from core.recommend.budget import Budget
+from core.recommend.fitted.content import directors
 from core.recommend.methods.method import Method
-from core.recommend.ranking.batch import Ranking
 from core.recommend.recommendation import Entry, Recommendation, explain_all
 from core.recommend.steering import Steered
 from core.recommend.tiers import selected_counts, tiers
 
 OWN_RANKINGS = 3
 """Up to this many boosts each get a ranking of their own. More share one."""
-TONIGHT = 12
 SAME_DIRECTOR = 3
 """Explore's method lists at most this many films of one director in any ten, while it has others."""
-
-
-class _Entry(NamedTuple):
-    item: int
-    source: tuple[Ranking, int] | None
 
 
 def make_list(
@@ -40,22 +33,10 @@ def make_list(
     return explain_all(steered, arrange(steered, method, n, fill, budget))
 
 
-def arrange(
-    steered: Steered, method: Method, n: int, fill: bool = True, budget: Budget | None = None
-) -> Sequence[Entry]:
+def arrange(steered: Steered, method: Method, n: int, fill: bool = True, budget: Budget | None = None) -> list[Entry]:
     """The same films without their reasons, which cost more than a long list does."""
     lister = _Lister(steered, method, fill, budget or Budget())
     return lister.tiers(n) if steered.matches.shape[1] > 1 else lister.best(steered.batch.allowed, n)
-
-
-def pick_one(films: Sequence[Recommendation], draw: int) -> Recommendation | None:
-    """One of a list's first films, the better ones likelier. Draws 0, 1, 2, ... give each before any comes again."""
-    first = films[:TONIGHT]
-    if not first:
-        return None
-    chances = 1 / np.arange(2, len(first) + 2)
-    random = np.random.default_rng([film.item for film in first])
-    return first[random.choice(len(first), len(first), replace=False, p=chances / chances.sum())[draw % len(first)]]
 
 
 class _Lister:
@@ -67,32 +48,32 @@ class _Lister:
         self.boosted = _boosted(steered)
         self.counts = selected_counts(steered)
 
-    def tiers(self, n: int) -> list[_Entry]:
-        entries: list[_Entry] = []
+    def tiers(self, n: int) -> list[Entry]:
+        entries: list[Entry] = []
         for groups in tiers(self.steered):
             if room := n - len(entries):
                 entries += _take_turns([self.best(group, room) for group in groups])[:room]
         return self._with_every_topic(entries, n)
 
-    def best(self, allowed: np.ndarray | None, n: int) -> list[_Entry]:
+    def best(self, allowed: np.ndarray | None, n: int) -> list[Entry]:
         """The best ``n`` allowed films. Films of boosted topics take the first place and every third after it."""
         plain = self._ranked(allowed, n)
         lifted = [] if self.boosted is None else self._lifted(self.boosted, allowed, n)
         return _take_turns([lifted, plain[::2], plain[1::2]])[:n]
 
-    def _lifted(self, boosted: csr_array, allowed: np.ndarray | None, n: int) -> list[_Entry]:
+    def _lifted(self, boosted: csr_array, allowed: np.ndarray | None, n: int) -> list[Entry]:
         """The boosts take turns with their best films."""
         within = True if allowed is None else allowed
         if boosted.shape[1] <= OWN_RANKINGS:
             masks = (boosted.toarray().T > 0) & within
             return _take_turns([self._ranked(mask, n // 3 + 1) for mask in masks if mask.any()])
-        by_boost: dict[int, list[_Entry]] = {}
+        by_boost: dict[int, list[Entry]] = {}
         for entry in self._ranked((np.diff(boosted.indptr) > 0) & within, n):
             for boost in boosted.indices[boosted.indptr[entry.item] : boosted.indptr[entry.item + 1]].tolist():
                 by_boost.setdefault(boost, []).append(entry)
         return _take_turns(by_boost.values())
 
-    def _ranked(self, allowed: np.ndarray | None, n: int) -> list[_Entry]:
+    def _ranked(self, allowed: np.ndarray | None, n: int) -> list[Entry]:
         batch = self.steered.batch.among(allowed)
         method = self.method
         candidates = np.flatnonzero(batch.candidates[0])
@@ -105,16 +86,16 @@ class _Lister:
             k = min(2 * k, wanted)
             ranking = self.budget.rank(method.model_copy(update={"k": k}), batch, depth)
         listed = ranking.items[0][ranking.items[0] >= 0]
-        entries = [_Entry(item, (ranking, place)) for place, item in enumerate(listed.tolist())]
+        entries = [Entry(item, (ranking, place)) for place, item in enumerate(listed.tolist())]
         if spaced:
             entries = _spaced(entries, self.steered.catalogue.items["director"].take(listed).to_pylist())[:n]
         if self.fill and len(entries) < wanted:
             rest = np.setdiff1d(candidates, listed, assume_unique=True)
             order = np.lexsort((-batch.engine.popularity[rest], -method.fallback(batch)[0, rest]))
-            entries += [_Entry(item, None) for item in rest[order[: wanted - len(entries)]].tolist()]
+            entries += [Entry(item, None) for item in rest[order[: wanted - len(entries)]].tolist()]
         return entries
 
-    def _with_every_topic(self, entries: list[_Entry], n: int) -> list[_Entry]:
+    def _with_every_topic(self, entries: list[Entry], n: int) -> list[Entry]:
         """Give each topic that higher tiers crowded out its best film, in place of the last one that can be spared."""
         matches = self.steered.matches
         for topic in matches.T:
@@ -139,19 +120,21 @@ def _boosted(steered: Steered) -> csr_array | None:
     return hstack([viewer.themes[:, list(steering.boosted_themes)], viewer.topics[:, list(steering.boosted)]], "csr")
 
 
-def _spaced(entries: list[_Entry], directors: list[str | None]) -> list[_Entry]:
-    """The same order, but a film waits while its director has ``SAME_DIRECTOR`` of the last nine."""
+def _spaced(entries: list[Entry], credits: list[str | None]) -> list[Entry]:
+    """The same order, but a film waits while one of its directors has ``SAME_DIRECTOR`` of the last nine."""
+    names = [directors(credit) for credit in credits]
     waiting, order = list(range(len(entries))), list[int]()
     while waiting:
-        recent = Counter(directors[at] for at in order[-9:] if directors[at])
-        order.append(next((at for at in waiting if recent[directors[at]] < SAME_DIRECTOR), waiting[0]))
+        recent = Counter(name for at in order[-9:] for name in names[at])
+        crowding = {name for name, count in recent.items() if count >= SAME_DIRECTOR}
+        order.append(next((at for at in waiting if crowding.isdisjoint(names[at])), waiting[0]))
         waiting.remove(order[-1])
     return [entries[at] for at in order]
 
 
-def _take_turns(lists: Iterable[list[_Entry]]) -> list[_Entry]:
+def _take_turns(lists: Iterable[list[Entry]]) -> list[Entry]:
     """The first of each list, then the second of each, and so on, without repeats."""
-    entries: dict[int, _Entry] = {}
+    entries: dict[int, Entry] = {}
     for entry in chain.from_iterable(zip_longest(*lists)):
         if entry:
             entries.setdefault(entry.item, entry)

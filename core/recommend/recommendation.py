@@ -19,8 +19,13 @@ KINSHIP = 2
 _CONSIDERED = 8
 _MOST_SHARED = 3
 
-Entry = tuple[int, tuple[Ranking, int] | None]
-"""A film, with its ranking and its place there, or with None if it only fills a list."""
+
+class Entry(NamedTuple):
+    """A listed film, before its reasons are found."""
+
+    item: int
+    source: tuple[Ranking, int] | None
+    """Its ranking and its place there, or None if it only fills a list."""
 
 
 class Shared(NamedTuple):
@@ -68,7 +73,7 @@ class Recommendation:
 
 def explain(steered: Steered, met: set[int], item: int, source: tuple[Ranking, int] | None) -> Recommendation:
     """The film at a place of a ranking or, without one, a film that fills the list. ``met`` are the person's topics."""
-    return explain_all(steered, [(item, source)], met)[0]
+    return explain_all(steered, [Entry(item, source)], met)[0]
 
 
 def explain_all(steered: Steered, entries: Sequence[Entry], met: set[int] | None = None) -> list[Recommendation]:
@@ -116,7 +121,7 @@ class _Films:
         self.tags = viewer.catalogue.tags
         credited = viewer.catalogue.items.select(["director", "cast"]).take(np.array(items, np.int32)).to_pydict()
         self.directors = dict(zip(items, map(directors, credited["director"]), strict=True))
-        self.actors = {item: cast or [] for item, cast in zip(items, credited["cast"], strict=True)}
+        self.actors = dict(zip(items, credited["cast"], strict=True))
         self.themes = {item: _entries(viewer.themes, item) for item in items}
 
     def are_kin(self, seed: int, item: int) -> bool:

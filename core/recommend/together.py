@@ -7,7 +7,7 @@ import numpy as np
 from core.recommend.budget import Budget
 from core.recommend.methods.method import Method
 from core.recommend.ranking.batch import Batch
-from core.recommend.recommendation import Recommendation, explain_all
+from core.recommend.recommendation import Entry, Recommendation, explain_all
 from core.recommend.steering import Steered
 
 COMMON_GROUND = 2_000
@@ -81,4 +81,4 @@ def _explained(steered: Steered, method: Method, films: np.ndarray, budget: Budg
     budget.allow_reasons(wide, steered.batch, len(films))
     ranking = budget.rank(wide, steered.batch.among(allowed), len(films))
     sources = {item: (ranking, place) for place, item in enumerate(ranking.items[0].tolist())}
-    return explain_all(steered, [(item, sources.get(item)) for item in films.tolist()])
+    return explain_all(steered, [Entry(item, sources.get(item)) for item in films.tolist()])

@@ -1,7 +1,6 @@
 """Films and lists as people name them, turned into positions in a catalogue."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from core.errors import TasteWheelError
@@ -26,13 +25,6 @@ def find_film(matcher: Matcher, film: Any) -> int:
     if near:
         raise TasteWheelError(f"It is not clear which {catalogue.about.noun} {text[:60]!r} is. Did you mean {near}?")
     raise TasteWheelError(f"{catalogue.about.name} has no {catalogue.about.noun} with the id or title {text[:60]!r}.")
-
-
-def find_films(matcher: Matcher, films: Iterable[Any] | str | int) -> tuple[int, ...]:
-    """Without repeats."""
-    return tuple(
-        dict.fromkeys(find_film(matcher, film) for film in ([films] if isinstance(films, str | int) else films))
-    )
 
 
 def saved_films(who: object) -> tuple[int, ...]:

@@ -24,6 +24,15 @@ def members(groups: np.ndarray, size: int) -> csr_array:
     return csr_array((np.ones(len(groups), np.float32), groups.astype(np.int32), rows), shape=(len(groups), size))
 
 
+def by_rarity(matrix: csr_array, fewest: int) -> csr_array:
+    """The columns that at least ``fewest`` rows have, each times its inverse document frequency."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    shared = np.flatnonzero(counts >= fewest)
+    weighted = matrix[:, shared]
+    weighted.data = weighted.data * np.log((matrix.shape[0] + 1) / counts[shared])[weighted.indices]
+    return weighted
+
+
 def leading_directions(matrix: csr_array, count: int) -> np.ndarray:
     """Each row's coordinates along the first ``count`` singular vectors, by randomised subspace iteration."""
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count + 10), np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from core.catalogue.catalogue import Catalogue, Labels
+from core.topics.algebra import by_rarity
 from core.topics.lexicon import mentions
 from core.topics.spelling import spelling_key
 
@@ -40,7 +41,7 @@ def film_features(catalogue: Catalogue, named: bool) -> csr_array:
         WORDS * tf_idf(Labels.from_lists([word[:STEM] for word in words] for words in texts).matrix),
         PEOPLE * tf_idf(Labels.from_lists(people).matrix),
         GENRES * tf_idf(catalogue.genres.matrix),
-        MOODS * tf_idf(Labels.from_lists(catalogue.items["moods"].to_pylist()).matrix),
+        MOODS * tf_idf(catalogue.moods.matrix),
     ]
     if named:
         parts.append(CUES * csr_array(1 - np.exp(-mentions(texts))))
@@ -49,10 +50,8 @@ def film_features(catalogue: Catalogue, named: bool) -> csr_array:
 
 def tf_idf(matrix: csr_array) -> csr_array:
     """Rows of length 1 or 0, over the columns that several films share."""
-    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    shared = np.flatnonzero(counts >= FEWEST_FILMS)
-    if not len(shared):
+    weighted = by_rarity(matrix, FEWEST_FILMS)
+    if not weighted.shape[1]:
         return csr_array((matrix.shape[0], 1), dtype=np.float32)
-    weighted = matrix[:, shared] @ diags_array(np.log((1 + matrix.shape[0]) / counts[shared]))
     lengths = np.sqrt(np.maximum((weighted * weighted).sum(axis=1), 1e-20))
     return csr_array(diags_array(1 / lengths) @ weighted, dtype=np.float32)

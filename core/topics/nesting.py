@@ -12,7 +12,7 @@ FITS = 0.4
 """A tag that is no cue still speaks for a theme if this share of its films have the theme. Otherwise it is loose."""
 NO_CUE = 0.4
 """How well such a tag speaks for the theme, at most."""
-MOST_CLUSTERED = 3_000
+MOST_PAIRED = 3_000
 """How many tags of one theme are compared pair by pair."""
 
 
@@ -87,7 +87,7 @@ def _apportion(total: int, claims: np.ndarray, limits: np.ndarray) -> np.ndarray
 
 def _cluster_commonest(vectors: np.ndarray, count: int, linkage: str) -> np.ndarray:
     """Rows come commonest first. Those past the limit join the nearest group."""
-    common = vectors[: max(MOST_CLUSTERED, count)]
+    common = vectors[: max(MOST_PAIRED, count)]
     groups = cluster(common, count, linkage)
     centres = unit_rows(members(groups, count).T @ common)
     return np.append(groups, (vectors[len(common) :] @ centres.T).argmax(axis=1))

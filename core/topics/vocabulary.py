@@ -83,8 +83,7 @@ def genres_as_tags(genres: Labels, keep_notes: bool) -> Labels:
 
 
 def _with_moods(catalogue: Catalogue) -> Labels:
-    moods = Labels.from_lists(catalogue.items["moods"].to_pylist())
-    moods = _select(moods, np.flatnonzero(cues(moods.names).any(axis=1)))
+    moods = _select(catalogue.moods, np.flatnonzero(cues(catalogue.moods.names).any(axis=1)))
     return Labels(catalogue.tags.names + moods.names, hstack([catalogue.tags.matrix, moods.matrix], format="csr"))
 
 

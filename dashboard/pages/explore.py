@@ -15,8 +15,8 @@ from core.history.downloads import letterboxd_csv
 from core.history.personal import MISSES
 from core.model import Model
 from core.profile.wedges import Wedge
-from core.recommend.listing import pick_one
 from core.recommend.methods.registry import EXPLORE
+from core.recommend.tonight import pick_one
 from core.settings import Settings
 from dashboard.components.cards import Card, film_cards, recommended_cards
 from dashboard.components.listing import RANKINGS, Listing

@@ -8,7 +8,9 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from core.catalogue.catalogue import History
+import core
+from core.catalogue.assemble import assemble
+from core.catalogue.catalogue import About, History
 from core.portrait import phrases
 from core.portrait.overlap import Overlap
 from core.topics import lexicon
@@ -139,3 +141,10 @@ def test_the_command_prints_what_python_gives(starter, capfd):
     assert result["sentence"] == portrait.sentence
     assert result["directors"][0]["films"] == [starter.catalogue.ids[film] for film in portrait.directors[0].films]
     assert [year["year"] for year in result["years"]] == [year for year, _ in portrait.years] != []
+
+
+def test_a_catalogue_without_ratings_gives_a_portrait_without_blind_spots():
+    model = core.load(assemble(About("x"), {"id": [1, 2, 3], "genres": [["Drama"], ["Drama"], ["War"]]}))
+    portrait = model.portrait({1: 5, 2: 4})
+    assert portrait.blind_spots == ()
+    assert [film.item for film in Overlap(portrait, model.portrait({2: 5})).agreed] == [1]

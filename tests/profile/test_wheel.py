@@ -69,12 +69,8 @@ def test_labels_add_tags_where_one_misleads():
     assert wheel_of(ALIEN, TRAVEL).label(SPACE) == ("space travel", "alien")
 
 
-def test_dependants_are_the_films_that_nothing_else_covers():
-    wheel = wheel_of(0, TRIAL, BRIDGE)
-    assert wheel.dependants(SPACE).tolist() == [0]
-    assert wheel.films(COURT).tolist() == [TRIAL, BRIDGE]
-    assert wheel.dependants(COURT).tolist()[0] == BRIDGE
-    assert wheel.dependants(COWBOY).tolist() == []
+def test_a_topic_s_films_are_the_seen_ones_that_it_covers():
+    assert wheel_of(0, TRIAL, BRIDGE).films(COURT).tolist() == [TRIAL, BRIDGE]
 
 
 def test_unexplored_topics_lie_next_to_own_ones():
@@ -97,7 +93,6 @@ def test_look_ups_agree_with_the_films_for_every_topic(seed):
         counts = {tag: sum(name in films[item] for item in items) for name, tag in tags.items()}
         assert wheel.met(topic) == {tag: count for tag, count in counts.items() if count}
         assert wheel.films(topic).tolist() == [item for item in items if films[item] & set(tags)]
-        assert set(wheel.dependants(topic)) <= set(wheel.films(topic))
         label = wheel.label(topic)
         assert label[0] == wheel.name(topic)
         assert len(label) == len(set(label) & set(tags)) <= 3

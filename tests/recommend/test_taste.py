@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import core
 from core.profile.settings import ProfileSettings
 from core.recommend.fitted.content import ERAS
 from core.recommend.listing import make_list
@@ -176,3 +177,17 @@ def test_one_director_does_not_fill_the_list_unless_asked_for(cinema):
     assert np.count_nonzero(TASTE.rank(batch, 10).items % 15 == 0) > 3
     assert sum(film.item % 15 == 0 for film in cinema.recommend(person, browsing=True)) == 3
     assert len(cinema.recommend(person, person="Régisseur 0")) == 7
+
+
+def test_films_made_with_others_count_as_the_director_s(cinema):
+    credits = [f"{name}, Guest {film}" for film, name in enumerate(cinema.catalogue.items["director"].to_pylist())]
+    table = cinema.catalogue.items
+    table = table.set_column(table.column_names.index("director"), "director", [credits])
+    found = core.load(replace(cinema.catalogue, items=table)).recommend(history(([0, 15, 30], 5)), browsing=True)
+    assert sum(film.item % 15 == 0 for film in found) == 3
+
+
+def test_films_can_be_named_by_numpy_s_numbers_and_arrays(cinema):
+    assert cinema.recommend(0, like=np.int64(7)) == cinema.recommend(0, like=7)
+    assert cinema.recommend(0, like=np.array([7, 8])) == cinema.recommend(0, like=[7, 8])
+    assert cinema.recommend(0, like=None, obscurity=None) == cinema.recommend(0)

@@ -9,11 +9,12 @@ import pytest
 from core import TasteWheelError
 from core.profile.settings import ProfileSettings
 from core.recommend import listing
-from core.recommend.listing import make_list, pick_one
+from core.recommend.listing import make_list
 from core.recommend.methods.registry import DEFAULT, EXPLORE, METHODS
 from core.recommend.settings import ListSettings
 from core.recommend.steering import Steering
 from core.recommend.together import take_fairly
+from core.recommend.tonight import pick_one
 from dashboard import cli
 from dashboard.cli import recommend as command
 from tests.recommend.cinema import films_of, history, items, kind_of, share

@@ -125,7 +125,7 @@ def test_themes_divide_the_topics_among_them(films, n_topics, similarity):
 
 
 def test_a_theme_too_large_to_compare_in_pairs_is_still_split(monkeypatch):
-    monkeypatch.setattr(nesting, "MOST_CLUSTERED", 2)
+    monkeypatch.setattr(nesting, "MOST_PAIRED", 2)
     assert groups(build_topics(catalogue(planted()), TopicSettings(n_topics=3))) == set(map(frozenset, THEMES))
 
 

@@ -1,13 +1,14 @@
 """What a catalogue says of its films apart from ratings, as numbers. It is the same for every fold of an experiment."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from core.catalogue.catalogue import Catalogue
+from core.catalogue.catalogue import Catalogue, Labels
+from core.topics.algebra import by_rarity
 
 KINDS = {
     "tags": 0.8,
@@ -24,6 +25,8 @@ ERAS = 20
 
 _WORD = re.compile(r"\w\w+")
 _BILLED = 5
+_FEWEST_FILMS = 2
+"""What only one film has links no two."""
 _TELLING = 0.75
 _USUAL_REGARD = 6.3
 _DOUBT_VOTES = 100
@@ -62,17 +65,19 @@ def describe(catalogue: Catalogue) -> Content:
     def column(name: str) -> list:
         return catalogue.items[name].to_pylist()
 
-    places = zip(column("country"), column("language"), strict=True)
     kinds = {
-        "tags": catalogue.tags.matrix,
-        "director": _bag(map(directors, column("director"))),
-        "cast": _bag((names or ())[:_BILLED] for names in column("cast")),
-        "genres": catalogue.genres.matrix,
-        "words": _bag(_words(zip(catalogue.titles, column("synopsis"), strict=True))),
-        "moods": _bag(moods or () for moods in column("moods")),
-        "origin": _bag([(kind, code) for kind, code in enumerate(place) if code] for place in places),
+        "tags": catalogue.tags,
+        "director": Labels.from_lists(map(directors, column("director"))),
+        "cast": Labels.from_lists(names[:_BILLED] for names in column("cast")),
+        "genres": catalogue.genres,
+        "words": Labels.from_lists(_words(zip(catalogue.titles, column("synopsis"), strict=True))),
+        "moods": catalogue.moods,
+        "origin": Labels.from_lists(map(_origin, column("country"), column("language"))),
     }
-    blocks = {name: _unit(_tf_idf(matrix), 0 if name == "director" else _TELLING) for name, matrix in kinds.items()}
+    blocks = {
+        name: _unit(by_rarity(labels.matrix, _FEWEST_FILMS), 0 if name == "director" else _TELLING)
+        for name, labels in kinds.items()
+    }
     blocks["era"] = _unit(eras(catalogue.years), 0)
     length = np.sqrt(sum(KINDS[name] ** 2 for name, block in blocks.items() if block.nnz)) or 1
     features = hstack([block * (KINDS[name] / length) for name, block in blocks.items()], "csr", np.float32)
@@ -123,25 +128,8 @@ def _words(texts: Iterable[tuple[str, str | None]]) -> Iterable[list[str]]:
         yield [word for word in words if word not in ENGLISH_STOP_WORDS]
 
 
-def _bag(films: Iterable[Sequence]) -> csr_array:
-    """Films x values, with ones."""
-    codes: dict[object, int] = {}
-    indices: list[int] = []
-    starts = [0]
-    for values in films:
-        indices += sorted({codes.setdefault(value, len(codes)) for value in values})
-        starts.append(len(indices))
-    arrays = np.ones(len(indices), np.float32), np.array(indices, np.int32), np.array(starts, np.int32)
-    return csr_array(arrays, shape=(len(starts) - 1, len(codes)))
-
-
-def _tf_idf(matrix: csr_array) -> csr_array:
-    """Leaves out what only one film has, since it links no two."""
-    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    shared = np.flatnonzero(counts > 1)
-    kept = matrix[:, shared]
-    kept.data = np.log((matrix.shape[0] + 1) / counts[shared])[kept.indices]
-    return kept
+def _origin(country: str | None, language: str | None) -> list[str]:
+    return [f"{kind} {code}" for kind, code in (("country", country), ("language", language)) if code]
 
 
 def _unit(matrix: csr_array, telling: float) -> csr_array:
