@@ -1,4 +1,4 @@
-"""Make the tables of docs/research.md again from nothing saved, and print the CPU time of each.
+"""Make the tables of docs/findings.md again from nothing saved, and print the CPU time of each.
 
 python -m benchmarks.paper_tables --shared ../shared [TABLE]...
 """
@@ -8,7 +8,8 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,38 +21,42 @@ from core.evaluate.metrics import ALL_LABELS, PAPER_METRICS
 from core.evaluate.neighbourhoods import QUALITIES, analyse_neighbourhoods
 from core.evaluate.results import Results
 from core.recommend.methods.ease_peers import Signals
+from core.recommend.methods.method import Method
 from core.recommend.methods.registry import DEFAULT, EXPLORE, METHODS, register_file
 
 ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs/research.md"
+PAGE = ROOT / "docs/findings.md"
 TMDB = "tmdb/movies.jsonl.gz"
-BRIEF = f"ib,xquad,mmr,{DEFAULT},ease,balanced"
+OVER_TOPICS = f"ib,xquad,mmr,{DEFAULT},ease,balanced"
 WITH_RELEVANCE = "precision,ndcg,alpha_ndcg,err_ia,dng,eild_rel"
-SHORT = ("precision", "ndcg", "alpha_ndcg", "s_recall", "eild")
+BY_TIME = ("precision", "ndcg", "alpha_ndcg", "s_recall", "eild")
 
 
 def headline(data: Path) -> str:
-    core.register(core.Scorer(name="ease-3", label="EASE ×3", recommender=ease_study.with_thrice_the_penalty))
-    core.register(METHODS["blend"].replace(name="blend-3", label="Blend over EASE ×3", base="ease-3"))
-    core.register(METHODS["blend"].replace(name="blend-peers", label="Blend over EASE + peers", base="ease-peers"))
-    results = evaluate(
-        core.load(data / "ml-1m"),
-        methods="ease,blend,blend-3,blend-peers,balanced",
-        baseline="blend-3",
-        first_folds=1,
-        tune=WITH_RELEVANCE,
-        at_least={name: paper.BEST[name] for name in ("s_recall", "eild")},
-        lambda_="0.45,0.475,0.5,0.525,0.55,0.575,0.6,0.625,0.65,0.7",
-        spread="0.55,0.6,0.65,0.7,0.75,0.8",
-        constant="mix.distance=0.25,0.28,0.31,0.34,0.37,0.4",
+    rivals = (
+        core.Scorer(name="ease-3", label="EASE ×3", recommender=ease_study.with_thrice_the_penalty),
+        METHODS["blend"].replace(name="blend-3", label="Blend over EASE ×3", base="ease-3"),
+        METHODS["blend"].replace(name="blend-peers", label="Blend over EASE + peers", base="ease-peers"),
     )
-    del METHODS["ease-3"], METHODS["blend-3"], METHODS["blend-peers"]
+    with _registered(rivals):
+        results = evaluate(
+            core.load(data / "ml-1m"),
+            methods="ease,blend,blend-3,blend-peers,balanced",
+            baseline="blend-3",
+            first_folds=1,
+            tune=WITH_RELEVANCE,
+            at_least={name: paper.BEST[name] for name in ("s_recall", "eild")},
+            lambda_="0.45,0.475,0.5,0.525,0.55,0.575,0.6,0.625,0.65,0.7",
+            spread="0.55,0.6,0.65,0.7,0.75,0.8",
+            constant="mix.distance=0.25,0.28,0.31,0.34,0.37,0.4",
+        )
     ours = results.row("balanced")
     theirs = {name: max(results.row(blend)[name] for blend in ("blend", "blend-3")) for name in PAPER_METRICS}
     lead = ["**Balanced against the better blend over EASE**"]
     lead += [f"{ours[name] / theirs[name] - 1:+.1%}" for name in PAPER_METRICS]
     best = ["*The paper's best in each column*", *(f"*{value:.4f}*" for value in paper.BEST.values())]
-    return "\n\n".join([_table(PAPER_METRICS, [best, *results.cells(PAPER_METRICS), lead]), "\n".join(results.notes)])
+    table = _table(PAPER_METRICS, [best, *results.cells(PAPER_METRICS), lead])
+    return "\n".join([table, "", *(f"- {note}" for note in results.notes)])
 
 
 def temporal(data: Path) -> str:
@@ -59,12 +64,12 @@ def temporal(data: Path) -> str:
     for name, split in (("ml-100k", "random"), ("ml-100k", "time"), ("ml-100k", "last"), ("ml-latest-small", "last")):
         run = partial(evaluate, _with_tmdb(data, name), split=split, first_folds=1, baseline="ease")
         results = run(methods=f"popular,ib,{DEFAULT},ease,blend,balanced")
-        lines += [_heading(results, SHORT), *results.cells(SHORT)]
+        lines += [_heading(results, BY_TIME), *results.cells(BY_TIME)]
         if split != "random":
             tuned = run(methods="balanced", recency="0,0.25,0.5,0.75", trend="0,0.5,1", tune="alpha_ndcg")
-            lines += tuned.cells(SHORT)
+            lines += tuned.cells(BY_TIME)
             notes.append("recency {recency:g} and trend {trend:g}".format(**tuned.rows[0]["tuned"][0]))
-    return f"{_table(SHORT, lines)}\n\nIn that order, tuning chose {'; '.join(notes)}."
+    return f"{_table(BY_TIME, lines)}\n\nIn that order, tuning chose {'; '.join(notes)}."
 
 
 def signals(data: Path) -> str:
@@ -76,21 +81,18 @@ def signals(data: Path) -> str:
         "and those, with recency 0.5": {"signals": Signals(), "recency": 0.5},
         "and those, with trend 1": {"signals": Signals(), "trend": 1},
     }
-    names = [f"signals-{place}" for place in range(len(changes))]
-    for name, (label, change) in zip(names, changes.items(), strict=True):
-        core.register(METHODS["ease-peers"].replace(**{"name": name, "label": label, "signals": none} | change))
+    variants = [
+        METHODS["ease-peers"].replace(**{"name": f"signals-{place}", "label": label, "signals": none} | change)
+        for place, (label, change) in enumerate(changes.items())
+    ]
+    methods = ["ease", *(variant.name for variant in variants)]
+    run = partial(evaluate, methods=methods, baseline="ease", first_folds=1, sample=2000)
     studies = ("ml-1m", "random"), ("ml-100k", "time"), ("ml-100k", "last"), ("ml-latest-small", "last")
-    columns = [
-        evaluate(
-            _with_tmdb(data, name), methods=["ease", *names], baseline="ease", split=split, first_folds=1, sample=2000
-        )
-        for name, split in studies
-    ]
-    for name in names:
-        del METHODS[name]
-    rows = [
-        [label, *(each.cells(["ndcg"])[row][1] for each in columns)] for row, label in enumerate(["EASE", *changes])
-    ]
+    with _registered(variants):
+        columns = [
+            [ndcg for _, ndcg in run(_with_tmdb(data, name), split=split).cells(["ndcg"])] for name, split in studies
+        ]
+    rows = zip(["EASE", *changes], *columns, strict=True)
     return _table([f"{name}, {split}" for name, split in studies], rows)
 
 
@@ -120,7 +122,7 @@ def topics(data: Path) -> str:
         core.load(data / "ml-1m", data / TMDB, tag_similarity="cooccurrence"),
         core.load(data / "lastfm-2k", tag_similarity="cooccurrence"),
     ):
-        results = evaluate(model, aspects="topics", methods=BRIEF, first_folds=1, sample=2000)
+        results = evaluate(model, aspects="topics", methods=OVER_TOPICS, first_folds=1, sample=2000)
         lines += [_heading(results, PAPER_METRICS), *results.cells(PAPER_METRICS)]
     return _table(PAPER_METRICS, lines)
 
@@ -154,6 +156,16 @@ def readings(data: Path) -> str:
 def ease(data: Path) -> str:
     rows = ease_study.changes(core.load(data / "ml-1m").catalogue)
     return _table(["ndcg"], [[name, f"{value:.4f}"] for name, value in rows.items()], "EASE")
+
+
+@contextmanager
+def _registered(methods: Sequence[Method]) -> Iterator[None]:
+    """For one table only."""
+    for method in methods:
+        core.register(method)
+    yield
+    for method in methods:
+        del METHODS[method.name]
 
 
 def _with_tmdb(data: Path, name: str) -> core.Model:
