@@ -9,20 +9,17 @@
       setTimeout(() => reject(new Error(`Nothing was painted at ${location}.`)), 60_000);
       document.addEventListener("painted", resolve, { once: true });
     });
-  const wheel = () => document.querySelector("#wheel .js-plotly-plot");
   const film = (place) => JSON.parse(document.querySelectorAll("#for-row [data-details]")[place].dataset.details).film;
   const rest = async () => {
     for (let frames = 0; frames < 3; frames++) await afterFrame();
     await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 }));
   };
 
-  async function time(act, redrawsWheel) {
+  async function time(act) {
     const reply = painted();
-    const drawn = redrawsWheel && new Promise((resolve) => wheel().once("plotly_afterplot", resolve));
     const start = performance.now();
     act();
     const { detail } = await reply;
-    await drawn;
     const seconds = ((await afterFrame()) - start) / 1000;
     if (["trouble", "fitting"].includes(detail.page)) throw new Error(document.getElementById(detail.page).textContent);
     benchmark.replies.push(detail);
@@ -37,7 +34,7 @@
     async explore(users) {
       const times = { users: [], clicks: [] };
       for (const [turn, user] of users.entries()) {
-        times.users.push(await time(() => tastewheel.set({ user, theme: null }), true));
+        times.users.push(await time(() => tastewheel.set({ user, theme: null })));
         const chips = [...document.querySelectorAll("#explore-labels .label")].map((chip) => chip.id);
         for (const place of [turn, turn + 5, turn]) {
           times.clicks.push(await time(() => document.getElementById(chips[place % chips.length]).click()));

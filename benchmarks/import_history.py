@@ -29,21 +29,21 @@ def make_export(catalogue: Catalogue, rows: int, seed: int) -> bytes:
 
 
 def time_import(browser: Browser, address: str, export: bytes) -> tuple[float, float, float]:
-    """Seconds from choosing the file through the preview to the first list, and to the wheel; then of a click."""
+    """Seconds from choosing the file to its preview, and to the wheel with its films; then of a click."""
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         page = context.new_page()
         page.goto(f"{address}/my-films")
         settled(page)
         start = time.perf_counter()
         page.set_input_files("#upload", {"name": "export.zip", "mimeType": "application/zip", "buffer": export})
+        page.wait_for_function("document.querySelector('#bring-add')")
+        preview = time.perf_counter() - start
         page.click("#bring-add")
-        page.wait_for_function("document.querySelector('#for-row')")
-        report = time.perf_counter() - start
-        page.wait_for_function("document.querySelector('#wheel .barlayer path')")
+        page.wait_for_function("document.querySelector('#wheel .petal')")
         wheel = time.perf_counter() - start
         click = """() => new Promise((resolve) => {
           const start = performance.now();
           document.addEventListener("painted", () => resolve((performance.now() - start) / 1000));
           document.querySelector("#explore-labels .label").click();
         })"""
-        return report, wheel, page.evaluate(click)
+        return preview, wheel, page.evaluate(click)

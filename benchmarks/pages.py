@@ -20,7 +20,7 @@ from dashboard.app import prepare
 
 _EXPORT_ROWS = 5_000
 _VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
-_FILMS, _WHEEL = "document.querySelector('#for-row .card')", "document.querySelector('.barlayer path')"
+_SHOWN = "document.querySelector('#for-row .card') && document.querySelector('#wheel .petal')"
 _MOST_MEMORY = {"ml-latest-small": 1.5e9, "20m": 3e9, "current": current.MOST_SERVER_BYTES}
 _INSTANT = 0.15
 
@@ -34,19 +34,17 @@ def start(case: Case) -> Iterator[Row]:
             """Each start after the first takes the same port, so the browser has its scripts, as a user's would."""
             nonlocal port
             with context.new_page() as page, server(*case.flags, port=port, **environment) as (address, process):
-                times, port = [time.perf_counter()], int(address.rpartition(":")[2])
+                listening, port = time.perf_counter(), int(address.rpartition(":")[2])
                 page.goto(address, wait_until="commit")
-                for part in (_FILMS, _WHEEL):
-                    page.wait_for_function(part)
-                    times.append(time.perf_counter())
-                return [moment - process.started for moment in times]
+                page.wait_for_function(_SHOWN)
+                return [listening - process.started, time.perf_counter() - process.started]
 
         if case.name == "starter" and not case.quick:
             with TemporaryDirectory() as folder:
                 first = steps(TASTEWHEEL_HOME=f"{folder}/home", NUMBA_CACHE_DIR=f"{folder}/kernels")
             yield under("The very first start, with nothing built or compiled", first[-1], 30).leading()
         runs = [steps() for _ in range(1 if case.quick else 4)]
-    listening, _, wheel = min(runs, key=lambda times: times[-1])
+    listening, wheel = min(runs, key=lambda times: times[-1])
     imports = case.best(lambda: run(sys.executable, "-c", "import dash, pandas, numba"))[0]
     row = race("A later start", wheel, {"importing dash, pandas and numba": imports}, 1 / 3).leading()
     yield row._replace(beside=f"{row.beside}; listening at {show(listening)}")
@@ -64,7 +62,7 @@ def clicks(case: Case) -> Iterator[Row]:
     ):
         page.goto(f"{address}/my-films")
         settled(page).set_input_files("#upload", write_diary(model, folder))
-        page.wait_for_function(f"location.pathname === '/' && {_FILMS} && {_WHEEL}")
+        page.wait_for_function(f"location.pathname === '/' && {_SHOWN}")
         steering = settled(page).evaluate("rounds => benchmark.steer(rounds)", rounds)
         keys = page.evaluate("texts => benchmark.type(texts)", TYPED[:rounds])
         ratings = page.evaluate("rounds => benchmark.rate(rounds)", rounds)
@@ -109,8 +107,8 @@ def samples(case: Case) -> Iterator[Row]:
 def importing(case: Case) -> Iterator[Row]:
     exports = [make_export(case.model.catalogue, _EXPORT_ROWS, seed) for seed in range(1 if case.quick else 2)]
     with _chromium() as browser, server(*case.flags) as (address, _):
-        films, wheel, click = np.max([time_import(browser, address, export) for export in exports], axis=0)
-    beside = f"to the first list {show(films)}; the next click {show(click)}"
+        preview, wheel, click = np.max([time_import(browser, address, export) for export in exports], axis=0)
+    beside = f"to the preview {show(preview)}; the next click {show(click)}"
     yield under(f"A {_EXPORT_ROWS:,}-row export to a wheel", wheel, 3, beside=beside).leading()
 
 
@@ -126,5 +124,5 @@ def _opened(browser: Browser, address: str) -> Iterator[Page]:
         page = context.new_page()
         page.add_init_script(path=Path(__file__).with_name("clicks.js"))
         page.goto(address)
-        page.wait_for_function(f"{_FILMS} && {_WHEEL}")
+        page.wait_for_function(_SHOWN)
         yield page

@@ -77,7 +77,7 @@ def create_app(site: Site) -> Dash:
         page, view = shell.show(visit)
         reply = {"page": page.name, "title": f"{page.title} · TasteWheel", "serial": visit.browser.serial}
         reply |= {"regions": view.regions, "figures": view.figures, "refresh": view.refresh}
-        reply["corrections"] = view.corrections
+        reply |= {"mode": view.mode, "corrections": view.corrections}
         return (no_update, no_update, reply) if shown == page.name else (shell.frame(page), page.name, reply)
 
     app.clientside_callback(ClientsideFunction("tastewheel", "paint"), Input("reply", "data"))

@@ -47,7 +47,8 @@
           // Another list altogether: start it from its beginning.
           old.dataset.scope = fresh.dataset.scope;
           old.replaceChildren(...fresh.childNodes);
-          old.scrollTo({ left: 0, behavior: "instant" });
+          // Scrolling lays the page out, so it waits until every region is merged.
+          queueMicrotask(() => old.scrollTo({ left: 0, behavior: "instant" }));
           return false;
         },
         beforeAttributeUpdated(name, element) {
@@ -79,12 +80,12 @@
       if (root.dataset.painted) scrollTo(0, 0);
     }
     const focused = document.activeElement;
-    const around = [...document.querySelectorAll("#page :has(:focus)")];
+    const around = ancestorsInPage(focused);
     for (const [id, html] of Object.entries(reply.regions)) merge(document.getElementById(id), html);
     if (focused.disabled || (!focused.isConnected && document.activeElement === document.body)) keepFocusNear(around);
     page.classList.add("painted");
     document.title = reply.title;
-    root.dataset.painted = reply.serial;
+    Object.assign(root.dataset, { painted: reply.serial, page: reply.page, mode: reply.mode });
     if (lost) tastewheel.toast("The server is back.");
     lost = false;
     // Figures take longer than anything else, so they follow in the next frame.
@@ -95,6 +96,10 @@
       if (reply.refresh) timer = setTimeout(tastewheel.request, 1000 * reply.refresh);
     }
     document.dispatchEvent(new CustomEvent("painted", { detail: reply }));
+  }
+
+  function ancestorsInPage({ parentElement: parent }) {
+    return parent?.matches("#page *") ? [...ancestorsInPage(parent), parent] : [];
   }
 
   // Takes what lay around the focus, outermost first. A field is never chosen, as a phone would open its keyboard.

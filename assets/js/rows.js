@@ -1,7 +1,10 @@
 // A poster that cannot be loaded leaves the cover below it, with no broken-image icon.
 document.addEventListener(
   "error",
-  ({ target }) => target.matches?.(".poster") && (target.src = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"),
+  ({ target }) => {
+    const clearPixel = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
+    if (target.matches?.(".poster")) target.src = clearPixel;
+  },
   true,
 );
 

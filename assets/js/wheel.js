@@ -1,4 +1,4 @@
-// The wheel is a still figure, with a button for each wedge around it. A wedge does what its button does.
+// The wheel is a still drawing, with a button for each wedge around it. A wedge does what its button does.
 (() => {
   const { on } = tastewheel;
   const labels = () => [...document.querySelectorAll("#explore-labels .label")];
@@ -29,16 +29,4 @@
   on("focusin", ".label:focus-visible", explain);
   on("focusout", ".label", () => explain(null));
   document.addEventListener("keydown", (event) => event.key === "Escape" && explain(null));
-
-  // The wheel as a PNG with its labels, on the page's colour, because a clear background hides them in most viewers.
-  on("click", "[data-save-wheel]", async (button) => {
-    const plot = document.querySelector("#wheel .js-plotly-plot");
-    const [data, layout] = structuredClone([plot.data, plot.layout]);
-    layout.polar.angularaxis.showticklabels = true;
-    layout.paper_bgcolor = getComputedStyle(document.body).backgroundColor;
-    layout.margin = { l: 190, r: 190, t: 130, b: 80 };
-    layout.title = { text: button.dataset.saveWheel, font: { size: 22 }, y: 0.95 };
-    const image = await Plotly.toImage({ data, layout }, { format: "png", width: 900, height: 750, scale: 2 });
-    tastewheel.save("tastewheel.png", image);
-  });
 })();

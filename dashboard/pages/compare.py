@@ -89,7 +89,8 @@ def view(visit: Visit) -> View:
 def _blind_view(visit: Visit) -> View:
     """All that names a method is emptied, not just hidden."""
     test = ui.blind.page(blind.BlindTest(visit), list(blind.PICKS), program())
-    return View({f"compare-{name}": "" for name in _LABELLED} | {"compare-blind": test}, {"aspect-coverage": BLANK})
+    regions = {f"compare-{name}": "" for name in _LABELLED} | {"compare-blind": test}
+    return View(regions, {"aspect-coverage": BLANK}, mode="blind")
 
 
 def _labelled_view(visit: Visit) -> View:

@@ -72,7 +72,7 @@ def view(visit: Visit) -> View:
         kept_days=KEPT_DAYS,
         **values,
     )
-    return View(regions, refresh=0.5 if values["busy"] else None)
+    return View(regions, refresh=0.5 if values["busy"] else None, mode="job" if job else "")
 
 
 def switch_catalogue(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:

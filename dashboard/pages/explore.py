@@ -9,8 +9,7 @@ from dash import html
 from pydantic import Field
 
 from core.errors import TasteWheelError
-from core.figures.style import THEMES, plain
-from core.figures.wheel import wedge_angles, wheel_figure
+from core.figures.wheel import wedge_angles
 from core.history.downloads import letterboxd_csv
 from core.history.personal import MISSES
 from core.model import Model
@@ -20,11 +19,12 @@ from core.recommend.tonight import pick_one
 from core.settings import Settings
 from dashboard.components.cards import Card, film_cards, recommended_cards
 from dashboard.components.listing import RANKINGS, Listing
+from dashboard.components.petals import petals
 from dashboard.components.popups import Popup, PopupRequest, make_popup
 from dashboard.components.search import search_everything
 from dashboard.components.shelves import more_shelves
 from dashboard.components.topics import Theme, Topic, panels, search_topics
-from dashboard.web.page import Page, View, csv_download, graph, region
+from dashboard.web.page import Page, View, csv_download, region
 from dashboard.web.person import practice_history
 from dashboard.web.templating import blocks, ui
 from dashboard.web.visit import Visit
@@ -49,7 +49,6 @@ def view(visit: Visit) -> View:
     first, wedges = _turn(visit)
     chosen = {*visit.selected_themes, *(Topic(visit, topic).theme for topic in visit.selection)}
     lit = [wedge.id for wedge in wedges if wedge.id in chosen]
-    figure = wheel_figure(wedges, THEMES[visit.browser.theme], lit, labelled=False)
 
     listing = Listing(visit)
     seen = listing.steered.seen()
@@ -63,10 +62,10 @@ def view(visit: Visit) -> View:
         settings=settings,
         misses=_misses(visit),
         themes=[Theme(visit, wedge) for wedge in wedges],
-        angles=wedge_angles(len(wedges)),
+        petals=petals(wedges),
+        lit=lit,
         first=first,
         edition=_edition(wedges),
-        picture_title=plain(visit.person.name),
         panels=panels(visit),
         listing=listing,
         rankings=RANKINGS,
@@ -75,7 +74,7 @@ def view(visit: Visit) -> View:
         watched=film_cards(visit, "seen", seen[start:stop]),
         seen={"count": len(seen), "start": start, "stop": stop, "earlier": max(0, start - _MORE_SEEN)},
     )
-    return View(regions, {"wheel": figure})
+    return View(regions)
 
 
 def _turn(visit: Visit) -> tuple[int, tuple[Wedge, ...]]:
@@ -93,6 +92,11 @@ def _edition(wedges: tuple[Wedge, ...]) -> str:
 def wedge_hints(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
     _, wedges = _turn(visit)
     return {"html": ui.topics.hints([Theme(visit, wedge) for wedge in wedges], wedge_angles(len(wedges)))}
+
+
+def wheel_picture(visit: Visit, values: dict[str, Any]) -> dict[str, Any]:
+    _, wedges = _turn(visit)
+    return {"html": ui.portrait.wheel_picture(visit.person.name, petals(wedges))}
 
 
 def _misses(visit: Visit) -> Counter[str]:
@@ -140,7 +144,7 @@ PAGE = Page(
                 region("explore-tuning"),
                 html.Div(
                     [
-                        html.Div(graph("wheel", staticPlot=True), className="disc", **{"aria-hidden": "true"}),  # type: ignore[arg-type]
+                        region("wheel", "disc"),
                         region("explore-labels"),
                         region("explore-hints"),
                         region("explore-turn"),
@@ -156,7 +160,12 @@ PAGE = Page(
         region("explore-seen"),
     ],
     view,
-    actions={"download_list": download_list, "more-rows": more_rows, "wedge-hints": wedge_hints},
+    actions={
+        "download_list": download_list,
+        "more-rows": more_rows,
+        "wedge-hints": wedge_hints,
+        "wheel-picture": wheel_picture,
+    },
     searches={"topics": search_topics, "everything": search_everything},
     prepare=prepare,
 )

@@ -23,6 +23,8 @@ class View:
     """By the id of their graph."""
     refresh: float | None = None
     """Ask again after so many seconds."""
+    mode: str = ""
+    """A state of the whole page, which style sheets find in ``data-mode``."""
     corrections: dict[str, list[str]] = field(default_factory=dict)
     """Those of the visit's address. The shell fills them in."""
 

@@ -24,7 +24,7 @@ def test_wedges_explain_themselves_and_steer_and_back_and_reload_restore(visit, 
     assert one == listed(starter, 15, themes=[wedges[2].name]) != overall
     expect(page.locator("#for-row .card:has(mark)")).to_have_count(len(one))
     [colour] = set(page.locator("#for-row mark, .wish, .label[aria-pressed=true]").evaluate_all(COLOURS))
-    expect(page.locator("#wheel .barlayer .trace").last.locator("path").nth(2)).to_have_css("fill", colour)
+    expect(page.locator("#wheel g:not(.faded) .petal")).to_have_css("fill", colour)
 
     page.locator(".finer .chip").nth(1).click()
     [topic] = asked(page, "topic")
@@ -141,7 +141,7 @@ def test_choosing_someone_and_reaching_all_of_their_films(visit, starter):
 def test_a_lost_server_is_reported_and_the_page_recovers(visit, starter, problems):
     with serving(starter) as address:
         page = visit(f"{address}/?topic=heist")
-        page.wait_for_selector("#wheel .barlayer path", state="attached")
+        page.wait_for_selector("#wheel .petal", state="attached")
     page.locator(".label").first.click()
     expect(page.locator("#toast")).to_contain_text("not answering")
     with serving(starter, port=urlsplit(address).port):

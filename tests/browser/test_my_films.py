@@ -100,7 +100,7 @@ def test_from_upload_through_a_correction_and_a_reload_to_an_export(visit):
     assert "Aliens" in seen
     rows = list(csv.DictReader(download(page, "CSV for Letterboxd", "#export").decode().splitlines()))
     assert [row["Title"] for row in rows] == listed(page)
-    page.wait_for_selector("#wheel .barlayer path", state="attached")
+    page.wait_for_selector("#wheel .petal", state="attached")
     image = base64.b64encode(download(page, "as an image", "#export")).decode()
     corner = """async (data) => {
       const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(data), (c) => c.charCodeAt())]));

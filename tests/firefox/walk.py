@@ -126,7 +126,7 @@ def test_the_wheel_steering_search_and_pop_ups(tab, starter, width):
     tab.open("/?user=15", width)
     themes = [wedge.name for wedge in starter.profile(15).themes]
     tab.expect("#for-row h3", listed(starter, 15))
-    tab.find("#wheel .barlayer path")
+    tab.find("#wheel .petal")
     tab.photograph(f"explore-{width}")
     disc = tab.find(".disc")
     reach = disc.size["width"] / 2

@@ -1,7 +1,6 @@
-// Saves the share card as a PNG. An SVG image may hold HTML but may load nothing, so it is given the card's own style
-// sheets, with the fonts and the posters inside it.
+// Saves the share card or the wheel as a PNG. An SVG image may hold HTML but may load nothing, so it is given the style
+// sheets that they need, with the fonts and the posters inside it.
 (() => {
-  const [WIDTH, HEIGHT] = [1080, 1350];
   const SHEETS = /\/(00-base|covers|petals|share-card)\.css/;
   const PATIENCE = 8000;
 
@@ -49,27 +48,35 @@
     }
   }
 
-  async function picture() {
-    const card = document.getElementById("share-card").cloneNode(true);
-    const [textContent] = await Promise.all([styles(), ...[...card.querySelectorAll(".poster")].map(embed)]);
-    card.append(Object.assign(document.createElement("style"), { textContent }));
-    const inside = `<foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(card)}</foreignObject>`;
-    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${inside}</svg>`;
+  async function picture(element, width, height) {
+    const [textContent] = await Promise.all([styles(), ...[...element.querySelectorAll(".poster")].map(embed)]);
+    element.append(Object.assign(document.createElement("style"), { textContent }));
+    const inside = `<foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(element)}</foreignObject>`;
+    const frame = `width="${width}" height="${height}" data-theme="${document.documentElement.dataset.theme}"`;
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${frame}>${inside}</svg>`;
     const image = await decoded(`data:image/svg+xml,${encodeURIComponent(svg)}`);
-    return new Promise((resolve) => drawn(image, WIDTH, HEIGHT).toBlob(resolve));
+    return new Promise((resolve) => drawn(image, width, height).toBlob(resolve));
   }
 
   let busy = false;
-  tastewheel.on("click", "[data-save-card]", async () => {
+  async function save(what, name, element, width, height) {
     if (busy) return;
     busy = true;
-    tastewheel.toast("Drawing the card…", { lasting: true });
+    tastewheel.toast(`Drawing the ${what}…`, { lasting: true });
     try {
-      tastewheel.download({ name: "tastewheel-portrait.png", text: await picture(), type: "image/png" });
-      tastewheel.toast("The card is saved with your downloads.");
+      tastewheel.download({ name, text: await picture(element, width, height), type: "image/png" });
+      tastewheel.toast(`The ${what} is saved with your downloads.`);
     } catch (error) {
-      tastewheel.toast(`The card could not be drawn (${error.message}).`);
+      tastewheel.toast(`The ${what} could not be drawn (${error.message}).`);
     }
     busy = false;
+  }
+
+  tastewheel.on("click", "[data-save-card]", () =>
+    save("card", "tastewheel-portrait.png", document.getElementById("share-card").cloneNode(true), 1080, 1350),
+  );
+  tastewheel.on("click", "[data-save-wheel]", async () => {
+    const { html } = await tastewheel.act("wheel-picture");
+    if (html) save("wheel", "tastewheel.png", document.createRange().createContextualFragment(html).firstElementChild, 1800, 1500);
   });
 })();
