@@ -85,7 +85,7 @@ def _medians(times: dict[str, list[float]]) -> dict[str, float]:
 
 def samples(case: Case) -> Iterator[Row]:
     """The data set's own users, against a server that replays the same replies without computing them."""
-    ids = case.model.catalogue.user_ids
+    ids = prepare(case.model).catalogue.user_ids
     users = ids.take(np.random.default_rng(0).choice(len(ids), 1 if case.quick else 24, replace=False)).to_pylist()
     case.forget("solved-games")
     with _chromium() as browser, TemporaryDirectory() as folder:
@@ -99,7 +99,10 @@ def samples(case: Case) -> Iterator[Row]:
         ):
             canned = page.evaluate("users => benchmark.explore(users)", users)
     replayed = {"replayed": float(np.median(canned["clicks"]))}
-    yield race("A sample user's click, median", float(np.median(real["clicks"])), replayed, 1 / 1.5)
+    median, slow = np.percentile(real["clicks"], (50, 95))
+    yield under(
+        "A sample user's click, median", median, 0.1, beside=f"95th percentile {show(slow)}; {listed(replayed)}"
+    ).leading()
     median, slow = np.percentile(real["users"], (50, 95))
     yield under("Opening another sample user, 95th percentile", slow, 0.4, beside=f"median {show(median)}")
 

@@ -34,6 +34,19 @@
     return holdsValue && (field === tastewheel.typing || painted !== serial);
   }
 
+  const afterFrame = (work) => requestAnimationFrame(() => setTimeout(work));
+
+  // Another list altogether is shown from its beginning. For one frame, cards.css leaves out what is beyond the window.
+  function startAnew(list, fresh) {
+    list.dataset.scope = fresh.dataset.scope;
+    list.className = fresh.className;
+    list.replaceChildren(...fresh.childNodes);
+    list.classList.add("starting");
+    afterFrame(() => list.classList.remove("starting"));
+    // Scrolling lays the page out, so it waits until every region is merged.
+    queueMicrotask(() => list.scrollTo({ left: 0, behavior: "instant" }));
+  }
+
   function merge(region, html) {
     if (region.html === html) return;
     region.html = html;
@@ -44,11 +57,7 @@
         beforeNodeMorphed(old, fresh) {
           if (!old.dataset) return true;
           if (old.dataset.scope === fresh.dataset.scope) return !("keep" in old.dataset && old.id === fresh.id);
-          // Another list altogether: start it from its beginning.
-          old.dataset.scope = fresh.dataset.scope;
-          old.replaceChildren(...fresh.childNodes);
-          // Scrolling lays the page out, so it waits until every region is merged.
-          queueMicrotask(() => old.scrollTo({ left: 0, behavior: "instant" }));
+          startAnew(old, fresh);
           return false;
         },
         beforeAttributeUpdated(name, element) {
@@ -89,7 +98,7 @@
     if (lost) tastewheel.toast("The server is back.");
     lost = false;
     // Figures take longer than anything else, so they follow in the next frame.
-    requestAnimationFrame(() => setTimeout(() => painted === reply.serial && draw(reply.figures)));
+    afterFrame(() => painted === reply.serial && draw(reply.figures));
     if (reply.serial === serial) {
       if (Object.keys(reply.corrections).length) history.replaceState(null, "", tastewheel.changed(reply.corrections));
       delete root.dataset.waiting;
