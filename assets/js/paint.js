@@ -36,15 +36,21 @@
 
   const afterFrame = (work) => requestAnimationFrame(() => setTimeout(work));
 
+  const isBelowWindow = (element) => element.getBoundingClientRect().top > innerHeight;
+  let listsBelow = [];
+
   // Another list altogether is shown from its beginning. For one frame, cards.css leaves out what is beyond the window.
   function startAnew(list, fresh) {
     list.dataset.scope = fresh.dataset.scope;
-    list.className = fresh.className;
+    list.className = `${fresh.className} starting`;
+    list.classList.toggle("below", listsBelow.includes(list));
     list.replaceChildren(...fresh.childNodes);
-    list.classList.add("starting");
-    afterFrame(() => list.classList.remove("starting"));
-    // Scrolling lays the page out, so it waits until every region is merged.
-    queueMicrotask(() => list.scrollTo({ left: 0, behavior: "instant" }));
+    // These lay the page out, so they wait until every region is merged.
+    queueMicrotask(() => {
+      list.scrollTo({ left: 0, behavior: "instant" });
+      if (!isBelowWindow(list)) list.classList.remove("below");
+    });
+    afterFrame(() => list.classList.remove("starting", "below"));
   }
 
   function merge(region, html) {
@@ -88,6 +94,7 @@
       drawn.clear();
       if (root.dataset.painted) scrollTo(0, 0);
     }
+    listsBelow = [...page.querySelectorAll("[data-scope]")].filter(isBelowWindow);
     const focused = document.activeElement;
     const around = ancestorsInPage(focused);
     for (const [id, html] of Object.entries(reply.regions)) merge(document.getElementById(id), html);
