@@ -55,7 +55,7 @@ class _Undo(Settings):
 def mark(visit: Visit, values: dict[str, Any]) -> Answer:
     """Only values with a ``rating``, be it None, touch the stars."""
     asked, matcher = _Mark(**values), visit.model.matcher
-    item, personal = _item(visit, asked.film), _own_or_copy(visit)
+    item, personal = visit.item(asked.film), _own_or_copy(visit)
     if asked.state == "seen" and "rating" in values:
         patch = changes.rate(personal, matcher, item, asked.rating)
         effect = f"rated {asked.rating:g}" if asked.rating else "rating cleared"
@@ -75,7 +75,7 @@ def pick(visit: Visit, values: dict[str, Any]) -> Answer:
     if not visit.personal and (elsewhere := _open_own(visit)):
         return elsewhere
     asked, matcher = _Mark(**values), visit.model.matcher
-    item, personal = _item(visit, asked.film), visit.personal or _new(visit)
+    item, personal = visit.item(asked.film), visit.personal or _new(visit)
     entry, title = personal.entry(item), matcher.film(item).title
     if entry and entry.state == asked.state:
         return {"notice": f"{title} is already there."}
@@ -116,7 +116,7 @@ def steer_topic(visit: Visit, values: dict[str, Any]) -> Answer:
 def correct(visit: Visit, values: dict[str, Any]) -> Answer:
     asked = _Corrections(**values).films
     personal = _own_with_rows(visit, *asked)
-    items = {key: None if film is None else _item(visit, film) for key, film in asked.items()}
+    items = {key: None if film is None else visit.item(film) for key, film in asked.items()}
     label = f"Confirmed {counted(len(items), 'match', 'matches')}."
     if len(items) == 1:
         [(key, item)] = items.items()
@@ -251,12 +251,6 @@ def _new(visit: Visit) -> Personal:
 
 def _free_name(visit: Visit, wanted: str) -> str:
     return free_name(wanted, {diary.name for diary in visit.browser.diaries})
-
-
-def _item(visit: Visit, film: str) -> int:
-    if (item := visit.model.matcher.item(film)) is None:
-        raise TasteWheelError(f"That {visit.about.noun} is not in this catalogue. Reload the page.")
-    return item
 
 
 ACTIONS: dict[str, Action] = {

@@ -3,11 +3,11 @@
 import re
 import secrets
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 import orjson
+from werkzeug.utils import cached_property
 
 from core.errors import TasteWheelError
 from core.history.document import LONGEST_NAME, free_name, to_json

@@ -1,7 +1,8 @@
 """The filters that an address sets, as the values that templates/components/filters.html draws."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from werkzeug.utils import cached_property
 
 from core.recommend.filters import Filters, languages
 from core.settings import Settings

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
+from werkzeug.utils import cached_property
 
 from core.errors import TasteWheelError
 from core.recommend.budget import TooCostlyError

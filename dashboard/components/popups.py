@@ -5,7 +5,6 @@ from urllib.parse import quote, quote_plus
 
 from pydantic import Field
 
-from core.errors import TasteWheelError
 from core.recommend.fitted.content import directors
 from core.settings import Settings
 from dashboard.components.cards import Card, cover_cards, film_cards
@@ -67,12 +66,6 @@ class Popup:
 
 
 def make_popup(visit: Visit, request: PopupRequest) -> Popup:
-    [card] = film_cards(visit, "popup", [_item(visit, request.film)])
-    reasons = cover_cards(visit, [_item(visit, film) for film, _ in request.because])
+    [card] = film_cards(visit, "popup", [visit.item(request.film)])
+    reasons = cover_cards(visit, [visit.item(film) for film, _ in request.because])
     return Popup(visit, card, list(zip(reasons, (words for _, words in request.because), strict=True)), request.filled)
-
-
-def _item(visit: Visit, film: str) -> int:
-    if (item := visit.model.matcher.item(film)) is None:
-        raise TasteWheelError(f"That {visit.about.noun} is not in this catalogue. Reload the page.")
-    return item

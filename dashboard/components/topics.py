@@ -1,9 +1,9 @@
 """A theme or a topic as one person sees it, as the values that templates/components/topics.html draws."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from werkzeug.utils import cached_property
 
 from core.profile.wedges import Wedge
 from core.topics.sensitive import STAND_IN, is_sensitive

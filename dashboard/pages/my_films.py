@@ -96,7 +96,7 @@ def _cards(visit: Visit, items: Iterable[int]) -> list[Card]:
     """Covers alone, which owe nothing to whoever the header shows."""
     items = list(items)
     films = visit.model.catalogue.details(items)
-    return [Card(f"film-{item}", item, film, []) for item, film in zip(items, films, strict=True)]
+    return [Card(f"film-{item}", item, film) for item, film in zip(items, films, strict=True)]
 
 
 def search_films(visit: Visit, text: str) -> str:

@@ -1,8 +1,9 @@
 """Together: two wheels in one, and films for both people."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
+
+from werkzeug.utils import cached_property
 
 from core.errors import TasteWheelError
 from core.portrait.overlap import Overlap, Seen

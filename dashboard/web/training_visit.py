@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from scipy.sparse import csr_array
+from werkzeug.utils import cached_property
 
 from core.evaluate.held_out import HeldOut
 from core.profile.wheel import Wheel
@@ -20,15 +21,14 @@ class TrainingVisit(Visit):
     test: csr_array
     """One row: the person's held-out ratings."""
 
-    @property
+    @cached_property
     def person(self) -> Person:
         return self.trained
 
-    @property
+    @cached_property
     def wheel(self) -> Wheel:
         """Most people's taste, against which it is drawn, comes from the training ratings too."""
-        person, settings = self.trained, self.profile_settings
-        return self._keep("wheel", lambda: self.model.wheel(person.history, settings, person.edits, self.engine))
+        return self.model.wheel(self.trained.history, self.profile_settings, self.trained.edits, self.engine)
 
 
 def training_visit(visit: Visit, fold: HeldOut) -> TrainingVisit:

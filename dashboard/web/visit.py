@@ -1,11 +1,15 @@
-"""One request for a page. A page is a pure function of its visit."""
+"""One request for a page. A page is a pure function of its visit.
+
+What belongs to one request uses Werkzeug's ``cached_property``. In Python 3.11 the standard one has a single lock for
+all instances, so every visitor would wait for one slow wheel or list.
+"""
 
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import Field
+from werkzeug.utils import cached_property
 
 from core.catalogue.catalogue import About
 from core.errors import TasteWheelError
@@ -56,6 +60,7 @@ class Visit:
     browser: Browser
     notices: list[str] = field(default_factory=list)
     """Sentences to show above the page."""
+    _jobs: dict[str, Job | None] = field(default_factory=dict, init=False)
 
     @property
     def about(self) -> About:
@@ -69,11 +74,11 @@ class Visit:
     def address(self) -> Address:
         return Address(self.browser.query)
 
-    @property
+    @cached_property
     def personal(self) -> Personal | None:
         """The browser's own diary, when that is what it shows."""
         held = self.browser.diary
-        return self._keep("personal", lambda: held and self.site.diaries.find(self.model, held))
+        return held and self.site.diaries.find(self.model, held)
 
     def held(self, name: str) -> Held | None:
         """The guest that the address has under this name."""
@@ -81,7 +86,7 @@ class Visit:
 
     def guest(self, name: str) -> Personal | None:
         held = self.held(name)
-        return self._keep(f"guest {name}", lambda: held and self.site.diaries.find(self.model, held))
+        return held and self.site.diaries.find(self.model, held)
 
     @property
     def lacks_diary(self) -> bool:
@@ -92,11 +97,11 @@ class Visit:
         except TasteWheelError:  # the page will say it
             return False
 
-    @property
+    @cached_property
     def person(self) -> Person:
         if personal := self.personal:
             return Person(personal.document.name, personal.history, edits=personal.edits)
-        return self._keep("person", lambda: sample_person(self.model.catalogue, self.address.get("user")))
+        return sample_person(self.model.catalogue, self.address.get("user"))
 
     @property
     def profile_settings(self) -> ProfileSettings:
@@ -106,14 +111,13 @@ class Visit:
             self.address.correct("specificity", [])
         return ProfileSettings.pick({"coverage": self.address.get("coverage")})
 
-    @property
+    @cached_property
     def wheel(self) -> Wheel:
-        settings = self.profile_settings
-        return self._keep("wheel", lambda: self.model.wheel(self.person.history, settings, self.person.edits))
+        return self.model.wheel(self.person.history, self.profile_settings, self.person.edits)
 
-    @property
+    @cached_property
     def portrait(self) -> Portrait:
-        return self._keep("portrait", lambda: self.model.portrait_of(self.person.history, self.person.edits))
+        return self.model.portrait_of(self.person.history, self.person.edits)
 
     @cached_property
     def selected(self) -> list[Selected]:
@@ -135,10 +139,10 @@ class Visit:
 
     def job(self, kind: str) -> Job | None:
         """The latest job of a kind as it stood when first asked for, so that one page never mixes two of its states."""
-        return self._keep(f"job {kind}", lambda: copy(self.site.jobs.latest(kind)))
+        return self._jobs.setdefault(kind, copy(self.site.jobs.latest(kind)))
 
-    def _keep(self, name: str, compute: Any) -> Any:
-        """Not ``cached_property``, whose lock in Python 3.11 would make every visitor wait for one slow profile."""
-        if name not in self.__dict__:
-            self.__dict__[name] = compute()
-        return self.__dict__[name]
+    def item(self, film: str) -> int:
+        """The position of a film whose id the page has sent."""
+        if (item := self.model.matcher.item(film)) is None:
+            raise TasteWheelError(f"That {self.about.noun} is not in this catalogue. Reload the page.")
+        return item
