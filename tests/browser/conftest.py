@@ -64,16 +64,13 @@ def visit(browser, address, problems):
 
 @pytest.fixture(scope="session")
 def faults():
-    """A page's serious and critical accessibility faults, or `every` one, and whether it is wider than the window."""
+    """A page's accessibility faults, and whether it is wider than the window."""
 
-    def find(page, every=False):
+    def find(page):
         page.wait_for_function("getComputedStyle(document.querySelector('.page')).opacity === '1'")
         violations = Axe().run(page).response["violations"]
         found = [
-            (fault["id"], node["html"][:150], node["failureSummary"])
-            for fault in violations
-            for node in fault["nodes"]
-            if every or fault["impact"] in ("serious", "critical")
+            (fault["id"], node["html"][:150], node["failureSummary"]) for fault in violations for node in fault["nodes"]
         ]
         return found + ["too wide"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")
 

@@ -154,8 +154,8 @@ def test_a_lost_server_is_reported_and_the_page_recovers(visit, starter, problem
 def test_accessibility(visit, faults, width, theme):
     page = visit("/?user=4&theme=heist&topic=heist&topic=dystopia&genre=Crime&tonight=0&length=4", width, theme)
     page.locator("#filters summary").click()
-    assert faults(page, every=True) == []
+    assert faults(page) == []
     page.keyboard.press("Escape")
     page.locator("#for-row .face").first.click()
     expect(page.locator("#popup")).to_be_visible()
-    assert faults(page, every=True) == []
+    assert faults(page) == []

@@ -136,7 +136,7 @@ def test_two_fingers_zoom_a_tap_chooses_and_one_finger_scrolls_the_page(visit):
 @pytest.mark.parametrize(("width", "theme"), [(1440, "light"), (390, "dark")])
 def test_it_has_no_faults(visit, faults, width, theme):
     page = drawn(visit("/topics", width, theme))
-    assert not faults(page, every=True)
+    assert not faults(page)
     page.locator("#own-topics .chip").first.click()
     expect(page.locator("#known-row")).to_be_attached()
-    assert not faults(page, every=True)
+    assert not faults(page)
