@@ -17,6 +17,7 @@ from benchmarks.measure import Case, run, server
 from benchmarks.people import SEEN, TYPED, write_diary
 from benchmarks.report import Row, listed, race, show, under
 from dashboard.app import prepare
+from dashboard.web.owner import Owner
 
 _EXPORT_ROWS = 5_000
 _VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
@@ -51,16 +52,17 @@ def start(case: Case) -> Iterator[Row]:
 
 
 def clicks(case: Case) -> Iterator[Row]:
-    """Someone with a long history of their own uses every page."""
+    """The server's owner, whose long history is kept on disk, uses every page."""
     model, rounds = prepare(case.model), 1 if case.quick else 6
     partner = f"user:{model.catalogue.user_ids[0]}"
+    case.forget("profiles")
     with (
         _chromium() as browser,
         TemporaryDirectory() as folder,
         server(*case.flags) as (address, process),
         _opened(browser, address) as page,
     ):
-        page.goto(f"{address}/my-films")
+        page.goto(f"{address}/my-films?token={Owner().secret}")
         settled(page).set_input_files("#upload", write_diary(model, folder))
         page.wait_for_function(f"location.pathname === '/' && {_SHOWN}")
         steering = settled(page).evaluate("rounds => benchmark.steer(rounds)", rounds)

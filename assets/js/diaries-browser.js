@@ -30,8 +30,8 @@
   tastewheel.patched = (diary, patch) => {
     const result = { ...diary, name: patch.name ?? diary.name };
     for (const part of ["films", "removed", "topics"].filter((part) => part in patch)) {
-      const records = Object.entries({ ...diary[part], ...patch[part] });
-      result[part] = Object.fromEntries(records.filter(([, record]) => record !== null));
+      result[part] = { ...diary[part], ...patch[part] };
+      for (const [key, record] of Object.entries(patch[part])) if (record === null) delete result[part][key];
     }
     return result;
   };
