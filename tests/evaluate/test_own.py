@@ -95,6 +95,7 @@ def test_a_function_is_given_the_ids(tiny):
 
 
 def test_als_keeps_the_contract_and_is_steered_from_a_plugin_file(tiny, tiny_folder, capsys):
+    pytest.importorskip("implicit", reason="needs implicit, which has no wheels for the newest Python")
     file = Path(__file__).parents[2] / "examples/als.py"
     flags = [f"--data={tiny_folder}", f"--plugin={file}", "--json"]
     assert main(["recommend", *flags, "--user=1", "--method=mmr", "--base=als", "--topic=horror", "-n=3"]) == 0

@@ -30,6 +30,7 @@ def complete(web: Client, address: str, part: Path, report: Callable[[float | No
         with part.open("ab" if size else "wb") as file:
             for block in response.iter_bytes():
                 size += file.write(block)
+                file.flush()  # Cancel kills the process, and what it has reported must be there to resume from
                 if max(size, total or 0) > MOST_BYTES:
                     break
                 report(size / total if total else None)
