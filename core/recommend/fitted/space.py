@@ -20,7 +20,7 @@ RIDGE = 0.3
 RIDGE_FOR_FEW = 0.02
 """An anchor's penalty is ``RIDGE`` x (1 + this x a famous film's viewers / its own): few viewers are noisy."""
 STAND_IN = 0.4
-"""What a missing viewer counts for. Unrated films then take the share of lists that they have of likings."""
+"""What a missing viewer counts for. It sets the share of lists that unrated films take."""
 EXTRA_VIEWERS = 2
 """Every film is taken to lack this many, so that content steadies one with a rating or two."""
 EVENING = (0, 0.75)
