@@ -78,7 +78,7 @@ class Visit:
     def personal(self) -> Personal | None:
         """The browser's own diary, when that is what it shows."""
         held = self.browser.diary
-        return held and self.site.diaries.find(self.model, held)
+        return self.site.diaries.find(self.model, held) if held else None
 
     def held(self, name: str) -> Held | None:
         """The guest that the address has under this name."""
@@ -86,7 +86,7 @@ class Visit:
 
     def guest(self, name: str) -> Personal | None:
         held = self.held(name)
-        return held and self.site.diaries.find(self.model, held)
+        return self.site.diaries.find(self.model, held) if held else None
 
     @property
     def lacks_diary(self) -> bool:
