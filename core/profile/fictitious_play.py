@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from core.compute.kernels import kernel, subroutine
 
 OPTIMISM = 10.0
-MOST_WORK = 2_000_000_000
-"""Play ends after about this many additions, a few seconds, even if the gap is still open."""
+MOST_WORK = 600_000_000
+"""Play ends after about this many additions, a second or two, even if the gap is still open."""
 TURN_WORK = 100
 """What a turn's heap work costs, in additions."""
 

@@ -69,20 +69,23 @@ class Themes:
         strengths = self.strengths.data[span]
         return self.strengths.indices[span][np.argsort(-strengths, kind="stable")[: np.sum(strengths >= BELONGS)]]
 
-    def strength(self, theme: int) -> np.ndarray:
-        """How strongly each film has the theme."""
-        span, strength = slice(*self._by_theme.indptr[theme : theme + 2]), np.zeros(len(self.standing), np.float32)
-        strength[self._by_theme.indices[span]] = self._by_theme.data[span]
-        return strength
+    def strength(self, theme: int, films: np.ndarray) -> np.ndarray:
+        """How strongly each of these films has the theme."""
+        members, strengths = self._column(theme)
+        if not len(members):
+            return np.zeros(len(films), np.float32)
+        places = np.searchsorted(members, films).clip(max=len(members) - 1)
+        return strengths[places] * (members[places] == films)
 
     def centrality(self, theme: int, films: np.ndarray) -> np.ndarray:
         """For these films, from 0 to 1. It is high if the theme is strong in the film, and the film has little else."""
-        strength = self.strength(theme)[films]
+        strength = self.strength(theme, films)
         return strength * np.sqrt(strength / np.maximum(self._totals[films], SLIGHT)) * self.familiarity[films]
 
     def films(self, theme: int) -> np.ndarray:
         """The theme's films, the most central first."""
-        films = np.flatnonzero(self.strength(theme) >= BELONGS)
+        members, strengths = self._column(theme)
+        films = members[strengths >= BELONGS]
         return films[np.argsort(-self.centrality(theme, films), kind="stable")]
 
     @cached_property
@@ -97,6 +100,11 @@ class Themes:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> Self:
         return cls(**{field.name: stored[f"theme_{field.name}"] for field in fields(cls)})
+
+    def _column(self, theme: int) -> tuple[np.ndarray, np.ndarray]:
+        """The films that have the theme or lean toward it, in the catalogue's order, and their strengths."""
+        span = slice(*self._by_theme.indptr[theme : theme + 2])
+        return self._by_theme.indices[span], self._by_theme.data[span]
 
     @cached_property
     def _by_theme(self) -> csc_array:

@@ -81,12 +81,12 @@ class Topics:
     def films(self, topic: int) -> np.ndarray:
         """The topic's films, the most central first: much of the film is the topic, and it has the topic's theme."""
         column = self.shares[:, [topic]].tocoo()
-        films, theme = column.row, self.themes.strength(self.theme_of_topic[topic])
+        films = column.row
         # Two tags of six say more than one tag of one.
         tags = np.diff(self.tags.matrix.indptr)[films]
         centrality = np.sqrt(column.data * tags / (tags + 6)) * self.themes.familiarity[films]
         if self.fit[topic]:
-            centrality *= OFF_THEME + theme[films]
+            centrality *= OFF_THEME + self.themes.strength(self.theme_of_topic[topic], films)
         return films[np.argsort(-centrality, kind="stable")]
 
     def tags_of(self, topic: int) -> np.ndarray:

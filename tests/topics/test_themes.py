@@ -164,3 +164,11 @@ def test_real_themes_lead_with_films_that_they_are_true_of(small):
     for tag in ("slasher", "vampire", "zombie"):
         for films in (topics.films(topics.find(tag)), topics.themes.films(topics.find_theme(tag))):
             assert sum(bool({"Horror", "Fantasy"} & {*genres[film].as_py()}) for film in films[:10]) >= 9
+
+
+def test_strengths_of_some_films_are_the_matrix_s_cells(starter):
+    themes, films = starter.themes, np.random.default_rng(0).permutation(starter.catalogue.size)
+    cells = themes.strengths.toarray()
+    for theme in range(themes.size):
+        assert np.array_equal(themes.strength(theme, films), cells[films, theme])
+    assert not replace(themes, strengths=csr_array(cells.shape, dtype=np.float32)).strength(0, films).any()
