@@ -15,6 +15,7 @@ from core.recommend.ranking.batch import Batch
 Result = TypeVar("Result")
 
 _BATCH_CELLS = 4_000_000
+_SPARSE_BATCH_PEOPLE = 1024
 
 
 def in_batches(
@@ -23,10 +24,11 @@ def in_batches(
     aspects: csr_array,
     work: Callable[[Batch], Result],
     progress: Progress = silent,
+    is_sparse: bool = False,
 ) -> list[Result]:
     """``work`` on consecutive batches of the users in these rows, on all cores and in bounded memory."""
     people = len(rows)
-    step = max(16, min(256, _BATCH_CELLS // (engine.size + aspects.nnz)))
+    step = _SPARSE_BATCH_PEOPLE if is_sparse else max(16, min(256, _BATCH_CELLS // (engine.size + aspects.nnz)))
 
     def run(start: int, stop: int) -> Result:
         return work(Batch.of_users(engine, rows[start:stop], aspects))
@@ -54,5 +56,6 @@ def rank_all(
         ranking = method.rank(batch, n)
         return ranking.items, ranking.scores
 
-    items, scores = zip(*in_batches(engine, np.arange(people), aspects, lists, progress), strict=True)
+    batches = in_batches(engine, np.arange(people), aspects, lists, progress, method.is_sparse)
+    items, scores = zip(*batches, strict=True)
     return np.concatenate(items), np.concatenate(scores)

@@ -13,6 +13,7 @@ from core.recommend.ranking.neighbourhoods import Neighbourhoods, pool_cost
 class ItemBased(NeighbourhoodMethod):
     place = 1
     uses_aspects = False
+    is_sparse = True
     wording = Wording(
         each_adds="rating × similarity",
         shows_weight=False,

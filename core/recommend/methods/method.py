@@ -53,6 +53,8 @@ class Method(Settings):
     """Its k always grows until the list is full, as any method's does when browsing."""
     reranks: ClassVar[bool] = False
     """It arranges a few candidates one by one, so a long list is another list, and is slow."""
+    is_sparse: ClassVar[bool] = False
+    """It holds no value for each person and film, so a batch may have thousands of people."""
     wording: ClassVar[Wording] = Wording()
     not_fitted: ClassVar[frozenset[str]] = frozenset({"relevance"})
     """The fields that ``fit`` does not read. Settings that differ only in these share one fit."""

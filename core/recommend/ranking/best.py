@@ -6,6 +6,7 @@ from core.compute.kernels import inlined, kernel
 from core.recommend.ranking.batch import Batch
 
 LEADERS = 10
+_LEAST_SCORE = 1e-300
 
 
 def best_of(batch: Batch, scores: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,19 +73,22 @@ def _best_sums(
     out_items: np.ndarray,
     out_scores: np.ndarray,
 ) -> None:
-    sums = np.zeros(size + 1, np.float64)  # padding, with its weight of 0, lands in the last cell
+    """Film i has cell i + 1 of ``sums``, so padding lands in cell 0. Unsigned indices spare numba a check."""
+    sums = np.zeros(size + 1, np.float64)
+    places = range(np.uint32(k))
     for person in range(len(out_items)):
-        for seed in range(seed_start[person], seed_start[person + 1]):
-            row, rating = rows[seed], np.float64(ratings[seed])
-            for place in range(k):
-                sums[neighbours[row, place]] += rating * weights[row, place]
+        seeds = range(np.uint32(seed_start[person]), np.uint32(seed_start[person + 1]))
+        for seed in seeds:
+            row, rating = np.uint32(rows[seed]), np.float64(ratings[seed])
+            for place in places:
+                sums[np.uint32(neighbours[row, place] + 1)] += rating * weights[row, place]
         for entry in range(seen_start[person], seen_start[person + 1]):
-            sums[seen[entry]] = 0
-        items, best, last = out_items[person], out_scores[person], 0.0
-        for seed in range(seed_start[person], seed_start[person + 1]):
-            row = rows[seed]
-            for place in range(k):
-                item = neighbours[row, place]
-                score, sums[item] = sums[item], 0
-                if score >= max(last, 1e-300):
-                    last = offer(items, best, np.int64(item), score)
+            sums[seen[entry] + 1] = 0
+        items, best, floor = out_items[person], out_scores[person], _LEAST_SCORE
+        for seed in seeds:
+            row = np.uint32(rows[seed])
+            for place in places:
+                cell = np.uint32(neighbours[row, place] + 1)
+                score, sums[cell] = sums[cell], 0
+                if score >= floor:
+                    floor = max(offer(items, best, np.int64(cell) - 1, score), _LEAST_SCORE)
