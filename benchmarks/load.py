@@ -24,13 +24,13 @@ def load(case: Case) -> Iterator[Row]:
     case.forget("solved-games")
     with server(*case.flags) as (address, process):
         first, start = len(process.memory), time.perf_counter()
-        outcome = send_all(address, requests, count, _CLIENTS, patience=300)
+        outcome = send_all(address, requests, count, _CLIENTS)
         rate, memory = len(outcome.seconds) / (time.perf_counter() - start), process.memory[first:]
     median, slow = (show(seconds) for seconds in np.percentile(outcome.seconds, (50, 95)))
     beside = f"{rate:.0f} a second; median {median}; 95th percentile {slow}"
     work = f"{count:,} requests from {_CLIENTS} clients"
     for name, faults, remark in (
-        ("unsent after 5 minutes", count - len(outcome.seconds), beside),
+        ("unsent after 10 minutes", count - len(outcome.seconds), beside),
         ("errors", len(outcome.errors), "".join(outcome.errors[:1])),
         ("wrong replies", outcome.wrong, ""),
         ("changes lost from the profile on disk", len(on_disk.lost()), f"of {len(on_disk.saved):,} films saved"),

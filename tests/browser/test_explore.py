@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -159,3 +160,26 @@ def test_accessibility(visit, faults, width, theme):
     page.locator("#for-row .face").first.click()
     expect(page.locator("#popup")).to_be_visible()
     assert faults(page) == []
+
+
+def test_a_new_list_shows_every_card_in_sight_at_once_and_then_the_rest(visit):
+    hidden_at_first = """() => new Promise((resolve) => {
+      const cards = () => [...document.querySelectorAll(".row > .card")];
+      const hidden = () => cards().filter((card) => getComputedStyle(card).contentVisibility === "hidden");
+      const inSight = ({ left, top }) => left < innerWidth && top < innerHeight;
+      const count = () => resolve(hidden().map((card) => inSight(card.getBoundingClientRect())));
+      document.addEventListener("painted", () => requestAnimationFrame(count), { once: true });
+      document.querySelector(".label").click();
+    })"""
+    page = visit("/?user=15")
+    for width, height in ((390, 844), (720, 900), (1440, 900), (1530, 1400), (1720, 900)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_timeout(100)  # a new width may ask for the page again
+        in_sight = settled(page).evaluate(hidden_at_first)
+        assert in_sight and not any(in_sight)
+        expect(page.locator(".starting")).to_have_count(0)
+
+
+def test_no_style_rule_makes_every_change_restyle_the_whole_page():
+    sheets = Path(__file__).parents[2].glob("assets/css/*.css")
+    assert not [path.name for path in sheets if re.search(r"(html|body|:root)\S*:has\(", path.read_text("utf-8"))]
