@@ -35,12 +35,10 @@ def limits(case: Case) -> Iterator[Row]:
     prepare(case.model)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        diaries = {
-            f"{SEEN:,} films": write_diary(case.model, folder, boosts=3),
-            "the longest history": write_diary(
-                case.model, folder, min(MOST_FILMS, case.model.catalogue.size) - 2 * SAVED
-            ),
-        }
+        longest = min(MOST_FILMS, case.model.catalogue.size) - 2 * SAVED
+        diaries = {"the longest history": write_diary(case.model, folder, SAVED if case.quick else longest)}
+        if not case.quick:
+            diaries[f"{SEEN:,} films"] = write_diary(case.model, folder, boosts=3)
         yield _boosts(case, folder)
         yield _in_python(case, diaries)
         yield _on_pages(case, diaries).leading()
