@@ -50,8 +50,7 @@ _CAPITALS_ONLY = ("bold", "wide")
 _LINE = 84
 _ROOMY_TITLE = 19
 """The number of characters that fit at full size."""
-_SIZES = (1, 0.88, 0.77, 0.68, 0.6, 0.52, 0.44, 0.37, 0.3)
-"""Few, because a browser prepares a font anew for each size that it meets."""
+_SMALLEST = 0.3
 
 
 def design_cover(film: dict[str, Any]) -> Cover:
@@ -76,7 +75,7 @@ def _design(title: str, year: int | None, genres: frozenset[str], moods: frozens
         "accent": chance.choice((28, 28, -40, 70, 170)),
         "x": f"{chance.randint(32, 68)}%",
         "y": f"{chance.randint(22, 34)}%",
-        "size": _size(title, lettering),
+        "size": round(_size(title, lettering), 2),
     }
     return Cover(" ".join(classes), "; ".join(f"--{name}: {value}" for name, value in values.items()))
 
@@ -95,8 +94,7 @@ def _size(title: str, lettering: str) -> float:
     """The share of the full size at which the widest word fits a line, and the whole title the cover."""
     words = title.replace("-", "- ").split() or [""]
     widest = max(sum(_width(letter, lettering) for letter in word) for word in words) * _LETTER_WIDTHS[lettering]
-    fitting = min(_LINE / max(widest, 1), (_ROOMY_TITLE / max(len(title), 1)) ** 0.5)
-    return next((size for size in _SIZES if size <= fitting), _SIZES[-1])
+    return max(_SMALLEST, min(1, _LINE / max(widest, 1), (_ROOMY_TITLE / max(len(title), 1)) ** 0.5))
 
 
 def _width(letter: str, lettering: str) -> float:
