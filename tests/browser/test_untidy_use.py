@@ -89,7 +89,7 @@ def test_what_is_selected_or_muted_is_in_sight_and_the_wheel_turns_to_its_end(pa
         page.locator(".label").nth(place).click()
         expect(page.locator("#chosen .topic", has_text=names[place]).first).to_be_in_viewport(ratio=0.99)
     page.get_by_role("combobox", name="Search").fill("vampire")
-    page.get_by_role("option", name=re.compile("^vampire")).click()
+    page.get_by_role("option", name=re.compile("^vampire Topic")).click()
     expect(page.locator("#chosen .topic-tags", has_text="vampire")).to_be_in_viewport(ratio=0.99)
 
     go(page, f"/?user=15&topic=heist&length=1{''.join(f'&theme={name}' for name in map(quoted, names[:11]))}")
