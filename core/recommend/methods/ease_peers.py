@@ -32,6 +32,7 @@ LATELY = 0.2
 _STEADYING_VIEWERS = 10
 _LEAST_LIFT = 0.01
 _SECONDS_A_PEER_RATING = 1.5e-9
+_SECONDS_A_SEED = 6e-8
 
 Recency = Annotated[
     float, Field(ge=0, le=1, description="the share of relevance that comes from the latest films seen")
@@ -103,7 +104,8 @@ class EasePeers(Method):
 
     def reason_cost(self, batch: Batch) -> float:
         by_film = np.diff(self.fitted(batch.engine).vectors.indptr)
-        return evidence_cost(batch) + by_film[batch.seeds.indices].sum() * _SECONDS_A_PEER_RATING
+        by_peers = by_film[batch.seeds.indices].sum() * _SECONDS_A_PEER_RATING
+        return evidence_cost(batch) + by_peers + batch.seeds.nnz * _SECONDS_A_SEED
 
     def _read_by_ease(self, batch: Batch) -> tuple[csr_array, np.ndarray]:
         """What EASE is given for each seed, and the share of each person's relevance that does not follow the dates."""
